@@ -1,0 +1,1 @@
+"""Work across comments and articles: topics, index, recommendations and the store."""

@@ -1,0 +1,1 @@
+"""Building the shipped weights, adapting them to a site, and measuring them."""
