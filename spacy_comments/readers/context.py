@@ -1,0 +1,70 @@
+"""What every reader is given: the options, its place in the input, and a way to refuse."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import InputError
+from .counts import Counts
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None  # of the inputs, not of `articles`; None recognises it
+    articles: Sequence[Any] = ()  # inputs that hold article texts
+    columns: Mapping[str, str] = field(default_factory=dict)  # our field -> a table's column
+    skip_bad: bool = False
+    encoding: str = "utf-8"
+    date_order: str | None = None  # "dmy" or "mdy"
+
+
+class BadInput(InputError):
+    """Bad input whose place is not yet known. `cause` is what it is counted under."""
+
+    def __init__(self, cause: str, detail: str = "") -> None:
+        super().__init__(cause, detail)
+        self.cause, self.detail = cause, detail
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.detail}" if self.detail else self.cause
+
+
+@dataclass
+class Context:
+    """One input being read. Whatever splits it into records keeps `line` up to date."""
+
+    options: ReadOptions = field(default_factory=ReadOptions)
+    counts: Counts = field(default_factory=Counts)
+    name: str = ""
+    path: Path | None = None
+    articles_only: bool = False  # it was given as `articles`
+    format: str = ""
+    unit: str = "line"
+    line: int = 0
+
+    def refuse(self, problem: BadInput, line: int | None = None) -> None:
+        """Stop the run or, with `skip_bad`, count the problem and return."""
+        place = self.place(self.line if line is None else line)
+        message = f"{place}: {problem}" if place else str(problem)
+        if not self.options.skip_bad:
+            raise InputError(message) from None
+        self.counts.skip(problem.cause, message)
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, {self.unit} {line}" if line else self.name
+
+    def each(self, items: Iterable[Item], convert: Callable[[Item], Result]) -> Iterator[Result]:
+        """Convert the items, refusing those that are bad or not shaped as `convert` expects."""
+        for item in items:
+            try:
+                yield convert(item)
+            except BadInput as problem:
+                self.refuse(problem)
+            except KeyError as error:
+                self.refuse(BadInput("missing field", f"{self.format} records need {error}"))
+            except (TypeError, AttributeError, IndexError) as error:
+                self.refuse(BadInput("wrong type", f"not shaped like {self.format} ({error})"))

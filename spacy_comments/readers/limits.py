@@ -1,0 +1,6 @@
+"""The sizes past which input is refused. Lengths are in characters."""
+
+MAX_COMMENT_LENGTH = 100_000
+MAX_ARTICLE_LENGTH = 2_000_000
+MAX_RECORD_LENGTH = 500_000_000  # one line, JSON value or page, which must fit in memory
+MAX_NESTING = 200  # of replies written inside replies, or of `meta`; parent ids have no limit
