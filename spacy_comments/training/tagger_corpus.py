@@ -1,16 +1,18 @@
 """Have a full English pipeline tag real text, for `spacy train configs/tagger.cfg`."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 
+from ..components.tagger import NUMERIC_ENTITIES
 from ..progress import track
 from .corpora import unlabelled_texts
 
-NUMERIC_ENTITIES = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"}
 TAGGED_ATTRS = ["ORTH", "SPACY", "POS", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 DEV_TEXTS = 1500
 MAX_CHARACTERS = 700
@@ -58,3 +60,13 @@ def _mistyped(word: str, rng: random.Random) -> str:
     at = rng.randrange(1, len(word) - 1)
     dropped, doubled, swapped = word[at + 1], word[at] + word[at : at + 2], word[at + 1] + word[at]
     return word[:at] + rng.choice([dropped, doubled, swapped]) + word[at + 2 :]
+
+
+@spacy.registry.readers("spacy_comments.TaggedCorpus.v1")
+def read_tagged_corpus(path: Path) -> Callable[[Language], Iterator[Example]]:
+    """Examples that keep the teacher's tokens, which respelled text would not be split into."""
+
+    def examples(nlp: Language) -> Iterator[Example]:
+        return (Example(doc, doc) for doc in DocBin().from_disk(path).get_docs(nlp.vocab))
+
+    return examples

@@ -1,0 +1,55 @@
+"""Run a pipeline on one thread, and turn its Doc into records."""
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..components.layout import get_layout, stored, thread_doc
+from ..components.quotes import get_quotes
+from ..components.results import Links, link_records, stance_fields
+from ..pipeline import run_batched
+from ..records import AnalyzedComment, AnalyzedThread, Comment, Thread
+from .features import Features
+
+
+def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
+    """A thread with links and stances but no topics yet, and the features to find them from."""
+    # In one order whatever the input's, so that not even rounding depends on it.
+    order = sorted(range(len(thread.comments)), key=lambda at: thread.comments[at].id)
+    comments = [thread.comments[at] for at in order]
+    doc = run_batched(nlp, thread_doc(nlp, thread.text, comments, thread.title))
+    records, rows = comment_records(doc, comments), np.argsort(order)
+    analyzed = AnalyzedThread(
+        id=thread.id,
+        text=thread.text,
+        title=thread.title,
+        url=thread.url,
+        published=thread.published,
+        lang=nlp.lang,
+        meta=thread.meta,
+        comments=[records[row] for row in rows.tolist()],
+    )
+    return analyzed, Features.of(doc).take(rows)
+
+
+def comment_records(doc: Doc, comments: list[Comment]) -> list[AnalyzedComment]:
+    replies = stance_fields(doc, "reply_stance", slice(0, len(comments)))
+    records = [
+        AnalyzedComment(
+            *(c.id, c.text, c.parent_id, c.author, c.created, c.votes, c.deleted, c.quoted, c.meta),
+            *(None, [], [], *reply),
+        )
+        for c, reply in zip(comments, replies, strict=True)
+    ]
+    if fields := stored(doc, "links"):
+        links = Links(**fields)
+        found = link_records(doc, links, slice(0, len(links.comment)))
+        for comment, link in zip(links.comment.tolist(), found, strict=True):
+            records[comment].links.append(link)
+    starts, borrowed = get_layout(doc).starts, get_quotes(doc).borrowed
+    owners = np.searchsorted(starts, borrowed[:, 0], side="right") - 1
+    for comment, (start, end) in zip(
+        owners, (borrowed - starts[owners, None]).tolist(), strict=True
+    ):
+        records[comment].quotes.append((start, end))
+    return records

@@ -1,0 +1,141 @@
+"""Build pipelines, make their Docs, and run them on threads of any size."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .components.extensions import register_extensions
+from .components.layout import get_layout, thread_doc
+from .errors import CommentsError
+from .readers import as_comment, as_thread
+from .records import Comment
+from .weights import shipped
+
+# For each preset, the method of the components that have more than one.
+PRESETS = {
+    "default": {},
+    "paper": {"comment_quotes": "paper", "comment_linker": "paper", "comment_stance": "paper"},
+    "trf": {"comment_linker": "trf", "comment_stance": "trf"},
+}
+_STAGES = (
+    "comment_terms",
+    "comment_quotes",
+    "comment_similarity",
+    "comment_linker",
+    "comment_stance",
+)
+_PIECE_TOKENS = 1000  # the most that another package's component sees in one Doc
+_PIECES_A_BATCH = 64
+
+
+def load(
+    lang: str = "en", model: str | Path = "default", link_threshold: float | None = None
+) -> Language:
+    """A whole pipeline: a preset for the language, or any spaCy pipeline with ours added to it."""
+    preset = PRESETS.get(model) if isinstance(model, str) else None
+    if preset is None:
+        nlp = _load_spacy_pipeline(model)
+    else:
+        nlp = _blank(lang)
+        nlp.meta["name"] = f"comments_{model}"
+        if shipped(f"{nlp.lang}/tagger"):
+            nlp.add_pipe("comment_tagger")
+        nlp.add_pipe("comment_lexicon")
+    _add_missing_stages(nlp, preset or {})
+    if link_threshold is not None:
+        set_link_threshold(nlp, link_threshold)
+    return nlp
+
+
+def pipe_names_by_factory(nlp: Language) -> dict[str, str]:
+    return {nlp.get_pipe_meta(name).factory: name for name in nlp.component_names}
+
+
+def set_link_threshold(nlp: Language, threshold: float) -> None:
+    name = pipe_names_by_factory(nlp)["comment_linker"]
+    config = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
+    saved = nlp.get_pipe(name).to_bytes()  # type: ignore[attr-defined]
+    linker = nlp.replace_pipe(name, "comment_linker", config={**config, "threshold": threshold})
+    linker.from_bytes(saved)  # type: ignore[attr-defined]
+
+
+def _blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise CommentsError(f"spaCy cannot tokenise the language {lang!r}: {error}") from error
+
+
+def _load_spacy_pipeline(model: str | Path) -> Language:
+    try:
+        return spacy.load(model)
+    except OSError as error:
+        raise CommentsError(
+            f"The model {str(model)!r} is none of {', '.join(PRESETS)}, nor an installed spaCy "
+            "pipeline, nor a folder that holds one."
+        ) from error
+
+
+def _add_missing_stages(nlp: Language, methods: dict[str, str]) -> None:
+    following = None
+    for stage in reversed(_STAGES):
+        present = pipe_names_by_factory(nlp)
+        # Only the paper's linker reads the paper's similarity measures.
+        wanted = stage != "comment_similarity" or methods.get("comment_linker") == "paper"
+        if stage not in present and wanted:
+            config = {"method": methods[stage]} if stage in methods else {}
+            nlp.add_pipe(stage, config=config, before=following)
+        following = pipe_names_by_factory(nlp).get(stage, following)
+
+
+def make_doc(
+    nlp: Language,
+    article: str,
+    comments: Iterable[str | dict[str, Any] | Comment] = (),
+    title: str | None = None,
+) -> Doc:
+    """An unanalysed Doc of an article and its comments, to be given to `nlp` or `nlp.pipe`."""
+    if isinstance(comments, str):
+        raise TypeError("comments must be a list of comments, not one string")
+    register_extensions()
+    head = as_thread({"id": "article", "text": article, "title": title})
+    checked = [as_comment(comment, position) for position, comment in enumerate(comments)]
+    return thread_doc(nlp, head.text, checked, head.title)
+
+
+def run_batched(nlp: Language, doc: Doc) -> Doc:
+    """Like `nlp(doc)`, but components before ours see a batch of comments at a time.
+
+    A stock neural pipeline needs gigabytes for a large thread in one piece.
+    """
+    ours = [nlp.get_pipe_meta(name).factory.startswith("comment_") for name in nlp.pipe_names]
+    first = ours.index(True) if any(ours) else len(ours)
+    upstream, downstream = nlp.pipe_names[:first], nlp.pipe_names[first:]
+    if upstream and len(doc):
+        pieces = []
+        for piece in nlp.pipe(_pieces(doc), disable=downstream, batch_size=_PIECES_A_BATCH):
+            piece.tensor, piece.user_data = np.zeros(0, np.float32), {}
+            pieces.append(piece)
+        thread_data, doc = doc.user_data, Doc.from_docs(pieces, ensure_whitespace=False)
+        doc.user_data = dict(thread_data)
+    return nlp(doc, disable=upstream)
+
+
+def _pieces(doc: Doc) -> Iterator[Doc]:
+    """Each comment, and the article in stretches of whole sentences."""
+    layout = get_layout(doc)
+    rows = doc.to_array(["ORTH", "SPACY", "NORM", "SENT_START", "IDX"])
+    sentences = np.searchsorted(rows[:, 4], layout.sentence_starts)
+    opens = np.diff(layout.sentence_owners, prepend=-1) | np.diff(
+        sentences // _PIECE_TOKENS, prepend=0
+    )
+    for start, end in pairwise(np.unique([0, *sentences[opens != 0], len(doc)]).tolist()):
+        words, spaces = rows[start:end, :2].T.tolist()
+        piece = Doc(doc.vocab, words=words, spaces=spaces)
+        yield piece.from_array(["NORM", "SENT_START"], rows[start:end, 2:4])
