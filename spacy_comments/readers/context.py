@@ -1,6 +1,7 @@
 """What every reader is given: the options, its place in the input, and a way to refuse."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,20 +43,36 @@ class Context:
     name: str = ""
     path: Path | None = None
     articles_only: bool = False  # it was given as `articles`
+    unnamed: bool = False  # it holds one article, and gives it no id
     format: str = ""
+    sheet: str = ""
+    flat: bool = False  # its cells hold no lists or objects
     unit: str = "line"
     line: int = 0
+    # Shared by all the inputs of a run, as `counts` is.
+    columns_found: set[str] = field(default_factory=set)  # fields of `options.columns`
+    thread_of: dict[str, str] = field(default_factory=dict)  # of comments with replies to come
 
     def refuse(self, problem: BadInput, line: int | None = None) -> None:
         """Stop the run or, with `skip_bad`, count the problem and return."""
-        place = self.place(self.line if line is None else line)
+        line = self.line if line is None else line
+        place = f"{self.name}, {self.unit} {line}" if line else self.name
         message = f"{place}: {problem}" if place else str(problem)
         if not self.options.skip_bad:
             raise InputError(message) from None
         self.counts.skip(problem.cause, message)
 
-    def place(self, line: int) -> str:
-        return f"{self.name}, {self.unit} {line}" if line else self.name
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """For problems after which the rest of the input cannot be read."""
+        try:
+            yield
+        except BadInput as problem:
+            self.refuse(problem)
+
+    def numbered(self, items: Iterable[Item]) -> Iterator[Item]:
+        for self.line, item in enumerate(items, 1):
+            yield item
 
     def each(self, items: Iterable[Item], convert: Callable[[Item], Result]) -> Iterator[Result]:
         """Convert the items, refusing those that are bad or not shaped as `convert` expects."""

@@ -49,6 +49,8 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             yield stream
     except EOFError:
         raise BadInput("cut-off file", "its compressed data ends early") from None
+    except UnicodeError as error:
+        raise BadInput("wrong encoding", f"{error}; check --encoding") from None
     except damage as error:
         raise BadInput("damaged file", str(error)) from None
     except OSError as error:

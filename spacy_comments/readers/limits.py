@@ -2,5 +2,6 @@
 
 MAX_COMMENT_LENGTH = 100_000
 MAX_ARTICLE_LENGTH = 2_000_000
-MAX_RECORD_LENGTH = 500_000_000  # one line, JSON value or page, which must fit in memory
+MAX_PAGE_LENGTH = 50_000_000  # bytes of a saved web page, which may embed its images
+MAX_RECORD_LENGTH = 500_000_000  # one line or JSON value, which must fit in memory
 MAX_NESTING = 200  # of replies written inside replies, or of `meta`; parent ids have no limit

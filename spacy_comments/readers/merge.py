@@ -12,7 +12,9 @@ from .values import shown
 
 # Users choose the ids in these formats, so two texts under one id are a mistake. A platform's
 # pages and dumps overlap, and there the later text is an edit.
-USER_FORMATS = ("jsonl", "table")
+USER_FORMATS = ("jsonl", "table", "document")
+# Starts an id that was made from a comment's content, and so may need a number to be unique.
+FROM_CONTENT = "\0"
 
 
 class Piece(Struct, array_like=True):
@@ -37,9 +39,8 @@ def merge(pieces: list[Piece], contexts: Sequence[Context]) -> Thread:
         else:
             update_article(thread, part)
         for comment in part.comments:
-            if not comment.id:
-                # Ids made from the content stay the same when rows are added or sorted.
-                name = digest(comment.author, comment.created, comment.text)
+            if comment.id[0] == FROM_CONTENT:
+                name = comment.id[1:]
                 unnamed[piece.source, name] += 1
                 repeats = unnamed[piece.source, name]
                 comment.id = name if repeats == 1 else f"{name}-{repeats}"
@@ -56,6 +57,10 @@ def merge(pieces: list[Piece], contexts: Sequence[Context]) -> Thread:
     if thread.deleted:
         counts.note("comments of withdrawn articles, left out", len(comments))
         return Thread(thread.id, deleted=True)
+    if thread.id not in comments and contexts[pieces[0].source].format == "table":
+        for comment in comments.values():
+            if comment.parent_id == thread.id:  # how some tables say "not a reply"
+                comment.parent_id = None
     counts.note("reply cycles, cut at one comment", _cut_cycles(comments))
     thread.comments = list(comments.values())
     return thread

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 from typing import Any, Self
 
 import msgspec
 
+from ..errors import InputError
 from ..records import Thread
 from .context import Context, ReadOptions
 from .counts import Counts
-from .inputs import check_options, opened
-from .merge import Piece, merge
+from .inputs import check_options, parts_of
+from .join import joined
+from .merge import Piece
 from .spool import Spool, temporary_database
 
 
@@ -61,16 +65,37 @@ def read(inputs: Any, options: ReadOptions = ReadOptions()) -> Source:  # noqa: 
     """
     check_options(options)
     source = Source()
+    base = Context(options, source.counts)
     contexts: list[Context] = []
+    parts = chain(
+        parts_of(inputs, base), parts_of(options.articles, replace(base, articles_only=True))
+    )
     try:
-        with closing(Spool()) as threads:
-            for context, parts in opened(inputs, Context(options, source.counts)):
-                contexts.append(context)
-                for part in parts:
-                    threads.add(Piece(len(contexts) - 1, context.line, part))
-            for pieces in threads:
-                source._add(merge(pieces, contexts))
+        with closing(Spool()) as threads, closing(Spool()) as articles:
+            for context, part in parts:
+                if not contexts or contexts[-1] is not context:
+                    contexts.append(context)
+                if context.articles_only:
+                    source.counts.note("comments in --articles, left out", len(part.comments))
+                    part.comments = []
+                spool = articles if context.articles_only else threads
+                spool.add(Piece(len(contexts) - 1, context.line, part))
+            _check_use(base, contexts)
+            for thread in joined(threads, articles, contexts):
+                source._add(thread)
     except BaseException:
         source.close()
         raise
     return source
+
+
+def _check_use(base: Context, contexts: list[Context]) -> None:
+    """Refuse what would otherwise pass for success."""
+    for field, name in base.options.columns.items():
+        if contexts and field not in base.columns_found:
+            raise InputError(f'--column {field}={name}: no table has a column "{name}"')
+    if base.counts.formats.keys() == {"document"} and not len(base.options.articles):
+        raise InputError(
+            f"{contexts[0].name}: this is an article, and no input holds comments. "
+            'A file of comments needs a header, such as "text", and the suffix .csv'
+        )

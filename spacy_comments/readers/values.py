@@ -18,6 +18,13 @@ _THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _DECIMAL = re.compile(r"([-+]?\d{1,18}(?:[.,]\d+)?)\s?([km]?)", re.IGNORECASE)
 _MULTIPLIERS = {"": 1, "k": 1_000, "m": 1_000_000}
 
+_BLANKS = frozenset(
+    {"", "-", "–", "—", "null", "none", "nan", "nat", "na", "n/a", "#n/a", "<na>", "\\n"}
+)
+_REMOVAL_NOTICE = re.compile(
+    r"\[ ?(?:deleted|removed|dead|flagged)(?: by [^\]]+(?:\]\([^)]*\)\.? )?)? ?\]", re.IGNORECASE
+)
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PRIVATE_NAME = re.compile(
     r"e ?mail|\bmail\b|\b(?:author|user|client|remote)?ips?(?:v|addr|address|addresses)?\b"
@@ -75,6 +82,26 @@ def as_votes(value: Any) -> int | float | None:
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     return value if type(value) is int else None
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, dict | list):
+        raise BadInput("wrong type", f"expected text, not {shown(value)}")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell is empty, or holds some program's word for that."""
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
+
+
+def is_removal_notice(text: str) -> bool:
+    """Whether this is what a platform puts in the place of a comment."""
+    return text.startswith("[") and bool(_REMOVAL_NOTICE.fullmatch(text))
 
 
 def as_lang(value: str | None) -> str | None:

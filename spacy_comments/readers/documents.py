@@ -1,0 +1,67 @@
+"""One article in a file of its own: text, Markdown or a saved web page."""
+
+import io
+import re
+from typing import Any
+
+from ..records import Thread
+from .context import BadInput, Context
+from .files import check_decoded, open_text, wrong_encoding
+from .limits import MAX_ARTICLE_LENGTH, MAX_PAGE_LENGTH
+from .markup import from_markdown_article
+from .platforms.fields import make_article
+
+TEXT_SUFFIXES = (".txt", ".text")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
+_SETTING = re.compile(r"""^(\w+) ?[:=] *["']?(.*?)["']?$""", re.MULTILINE)
+_TITLE = re.compile(r"\s*# +(.+)")
+
+
+def read_text(stream: io.BufferedReader, id: str, context: Context) -> Thread:
+    return make_article(id, _text(stream, context))
+
+
+def read_markdown(stream: io.BufferedReader, id: str, context: Context) -> Thread:
+    text = _text(stream, context)
+    settings: dict[str, Any] = {}
+    if front := _FRONT_MATTER.match(text):
+        settings, text = dict(_SETTING.findall(front[2])), text[front.end() :]
+    heading = _TITLE.match(text)
+    return make_article(
+        settings.get("id") or id,
+        from_markdown_article(text),
+        title=settings.get("title") or (heading and from_markdown_article(heading[1])),
+        url=settings.get("url"),
+        published=settings.get("date"),
+        lang=settings.get("lang"),
+    )
+
+
+def read_page(stream: io.BufferedReader, id: str, context: Context) -> Thread:
+    from trafilatura import bare_extraction
+
+    page = stream.read(MAX_PAGE_LENGTH + 1)
+    if len(page) > MAX_PAGE_LENGTH:
+        raise BadInput("page too long", f"the limit is {MAX_PAGE_LENGTH:,} bytes")
+    found: Any = bare_extraction(
+        page,
+        include_comments=False,
+        with_metadata=True,
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if found is None:
+        return Thread(id)
+    text = "\n\n".join(filter(None, (found.text or "").splitlines()))
+    return make_article(id, text, title=found.title, url=found.url, published=found.date)
+
+
+def _text(stream: io.BufferedReader, context: Context) -> str:
+    text = check_decoded(open_text(stream, context).read(MAX_ARTICLE_LENGTH + 1), context)
+    if len(text) > MAX_ARTICLE_LENGTH:
+        raise BadInput("article too long", f"the limit is {MAX_ARTICLE_LENGTH:,} characters")
+    if "\0" in text:
+        raise wrong_encoding(context)
+    return text

@@ -1,0 +1,48 @@
+"""The columns by which a table says that a row is not public."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .columns import column_key
+from .values import is_blank
+
+Test = Callable[[Any], bool]
+
+_NO = frozenset(
+    {"0", "0.0", "0,0", "false", "f", "no", "n", "falso", "falsch", "faux", "nein", "non"}
+)
+_HIDDEN_STATUS = re.compile(
+    "deleted|removed|spam|trash|trashed|posttrashed|rejected|blocked|hidden|unapproved|pending"
+    "|hold|held|heldforreview|likelyspam|premod|systemwithheld|draft|private"
+)
+
+
+def _says_yes(cell: Any) -> bool:
+    """Anything but "no" counts, such as the date of the deletion."""
+    return not is_blank(cell) and str(cell).strip().lower() not in _NO
+
+
+def _is_hidden_status(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_HIDDEN_STATUS.fullmatch(column_key(cell)))
+
+
+def _is_unapproved(cell: Any) -> bool:
+    return str(cell).strip().lower() in _NO or _is_hidden_status(cell)
+
+
+_TESTS: dict[str, Test] = {
+    key: test
+    for keys, test in {
+        "deleted isdeleted deletedat removed isremoved spam isspam hidden ishidden": _says_yes,
+        "status state commentstatus moderationstatus moderation": _is_hidden_status,
+        "approved isapproved commentapproved visible isvisible ispublic": _is_unapproved,
+    }.items()
+    for key in keys.split()
+}
+
+
+def moderation_tests(names: Iterable[str], deleted: str | None) -> list[tuple[str, Test]]:
+    """Each such column, with the test of its cell. `deleted` is the column of that field."""
+    tests = {name: _TESTS[column_key(name)] for name in names if column_key(name) in _TESTS}
+    return list((({deleted: _says_yes} if deleted else {}) | tests).items())
