@@ -1,0 +1,117 @@
+"""What is judged in a thread: passages of its words, and which one responds to which."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ...arrays import Array, concatenated_ranges, shifted
+from ..layout import ARTICLE, get_layout, get_text, stored
+from ..quotes import get_quotes
+from ..words import Words, get_words
+
+QUOTED_SHARE = 0.8  # of a reply's quoted words that its parent must have, to be their source
+
+
+@dataclass(frozen=True)
+class Passages:
+    """Rows of words. The first rows are the comments; article sentences and quotes follow."""
+
+    word: Array  # into `Words`
+    row: Array  # ascending
+    count: int
+
+    @cached_property
+    def lengths(self) -> Array:
+        return np.bincount(self.row, minlength=self.count)
+
+    @cached_property
+    def offsets(self) -> Array:
+        return np.append(0, np.cumsum(self.lengths))
+
+    @cached_property
+    def position(self) -> Array:
+        return np.arange(len(self.row)) - self.offsets[self.row]
+
+    def total(self, values: Array) -> Array:
+        return np.bincount(self.row, values, self.count)
+
+    def texts(self, doc: Doc) -> list[str]:
+        """Each passage as it was written, less the words that were left out of it."""
+        words, text = get_words(doc), get_text(doc)
+        opens = np.flatnonzero((np.diff(self.word, prepend=-2) != 1) | (self.position == 0))
+        closes = np.append(opens, len(self.word))[1:] - 1
+        starts, ends = words.start[self.word[opens]], words.end[self.word[closes]]
+        pieces: list[list[str]] = [[] for _ in range(self.count)]
+        for row, start, end in np.column_stack([self.row[opens], starts, ends]).tolist():
+            pieces[row].extend(text[start:end].split())
+        return [" ".join(piece) for piece in pieces]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """One for each link, then one for each comment, towards its parent."""
+
+    passages: Passages
+    response: Array  # into the passages
+    target: Array
+    usable: Array  # there is a target, and the response has words of its own
+
+
+def get_pairs(doc: Doc) -> Pairs:
+    words, layout = get_words(doc), get_layout(doc)
+    links = stored(doc, "links") or dict.fromkeys(("comment", "sentence"), np.zeros(0, int))
+    comments = len(layout)
+    written = (words.owner != ARTICLE) & ~words.by_form(_is_mention, bool)
+    borrowed = written & _borrowed(doc, words)
+    own = written & ~borrowed
+    speaks = np.bincount(words.owner[own], minlength=comments) > 0
+    # A comment that only quotes takes no side, but a reply to it answers what it quotes.
+    in_comment = np.flatnonzero(own | (written & ~speaks[words.owner]))
+
+    sentences, linked = np.unique(links["sentence"], return_inverse=True)
+    first, last = np.searchsorted(words.sentence, [sentences, sentences + 1])
+    in_quote = _quotes_of_parents(words, layout.parents, borrowed)
+    quoting, quote = np.unique(words.owner[in_quote], return_inverse=True)
+    first_quote = comments + len(sentences)
+    sentence_rows = np.repeat(np.arange(comments, first_quote), last - first)
+    passages = Passages(
+        np.concatenate([in_comment, concatenated_ranges(first, last - first), in_quote]),
+        np.concatenate([words.owner[in_comment], sentence_rows, first_quote + quote]),
+        first_quote + len(quoting),
+    )
+    answered = np.array(layout.parents)
+    answered[quoting] = first_quote + np.arange(len(quoting))
+    response = np.concatenate([links["comment"], np.arange(comments)])
+    target = np.concatenate([comments + linked, answered])
+    usable = speaks[response] & (target >= 0) & (passages.lengths[target] > 0)
+    return Pairs(passages, response, target, usable)
+
+
+def _is_mention(form: str) -> bool:
+    return form[0] == "@"
+
+
+def _borrowed(doc: Doc, words: Words) -> Array:
+    """Quoted words, with the marks and punctuation around them."""
+    borrowed = ~get_quotes(doc).is_own(words.start)
+    if not borrowed.any():
+        return borrowed
+    continues = ~words.is_word & (words.owner == shifted(words.owner, 1))
+    attached = continues & (words.start == shifted(words.end, 1))
+    for _ in range(3):
+        borrowed |= attached & shifted(borrowed, 1)
+    return borrowed | (~words.is_word & ~attached & shifted(borrowed & ~words.opens_sentence, -1))
+
+
+def _quotes_of_parents(words: Words, parents: Array, borrowed: Array) -> Array:
+    """A reply that quotes its parent answers those words, not the whole of the parent."""
+    quoted = np.flatnonzero(borrowed & words.is_word & (parents[words.owner] >= 0))
+    if not len(quoted):
+        return quoted
+    reply, forms = words.owner[quoted], len(words.forms)
+    is_source = np.bincount(parents[reply], minlength=len(parents) + 1)[words.owner] > 0
+    in_parents = words.owner[is_source] * forms + words.form[is_source]
+    found = np.isin(parents[reply] * forms + words.form[quoted], in_parents)
+    return quoted[(np.bincount(reply, found) >= QUOTED_SHARE * np.bincount(reply))[reply]]
