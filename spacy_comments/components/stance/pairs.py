@@ -115,3 +115,12 @@ def _quotes_of_parents(words: Words, parents: Array, borrowed: Array) -> Array:
     in_parents = words.owner[is_source] * forms + words.form[is_source]
     found = np.isin(parents[reply] * forms + words.form[quoted], in_parents)
     return quoted[(np.bincount(reply, found) >= QUOTED_SHARE * np.bincount(reply))[reply]]
+
+
+def reply_texts(doc: Doc) -> tuple[Array, list[str], list[str]]:
+    """Which comments can be judged towards a parent; then what those answer, and what they say."""
+    pairs = get_pairs(doc)
+    replies = slice(len(pairs.usable) - len(get_layout(doc)), None)
+    usable, texts = pairs.usable[replies], pairs.passages.texts(doc)
+    targets, responses = (side[replies][usable] for side in (pairs.target, pairs.response))
+    return usable, [texts[row] for row in targets], [texts[row] for row in responses]

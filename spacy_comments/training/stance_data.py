@@ -1,0 +1,118 @@
+"""The pairs that stance is fitted and measured on."""
+
+import hashlib
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..arrays import Array
+from ..components.layout import thread_doc
+from ..components.results import STANCES
+from ..components.stance.scoring import label_number
+from ..records import Comment, Thread
+from .corpora import Pair, is_held_out, load_pairs, load_threads
+
+Part = Literal["fit", "calibrate", "measure"]
+
+ITALIAN_EXAMPLES = "it_examples"  # model-written, and kept beside this file
+# The project's split leaves nothing of these sets to measure on, so they get a second one.
+_SPLIT_AGAIN = ("hn_sentences", "it_replies", "rumoureval")
+_CALIBRATING_SHARE = {"it_replies": 0.2, "hn_sentences": 0.15}
+
+
+def stance_pairs(data: Path, name: str, part: Part) -> list[Pair]:
+    """One part of a set, in a fixed random order. No group lies in two parts."""
+    if name == ITALIAN_EXAMPLES:
+        return _italian_examples() if part == "fit" else []
+    pairs = load_pairs(data, name)
+    if name == "rumoureval":  # which states no groups
+        pairs = [msgspec.structs.replace(pair, group=pair.target) for pair in pairs]
+    random.Random(0).shuffle(pairs)
+    return [pair for pair in pairs if _part_of(name, pair.group) == part]
+
+
+def _part_of(name: str, group: str | int) -> Part:
+    first, second = (byte / 256 for byte in hashlib.sha256(str(group).encode()).digest()[:2])
+    if name == "nixon_kennedy" or (first < 0.25 if name in _SPLIT_AGAIN else is_held_out(group)):
+        return "measure"
+    return "calibrate" if second < _CALIBRATING_SHARE.get(name, 0.1) else "fit"
+
+
+def _italian_examples() -> list[Pair]:
+    lines = Path(__file__).with_name("stance_it_examples.txt").read_text("utf-8").splitlines()
+    labels, pairs, target = dict(zip("-=+", STANCES, strict=True)), [], ""
+    for line in lines:
+        if line[:1] in labels:
+            pairs.append(Pair(target, line[2:], labels[line[0]], target))
+        elif line and not line.startswith("#"):
+            target = line
+    return pairs
+
+
+def balanced(pairs: list[Pair], size: int) -> list[Pair]:
+    """Up to a third of `size` pairs of each label."""
+    return [p for label in STANCES for p in [q for q in pairs if q.label == label][: size // 3]]
+
+
+def labels_of(pairs: Iterable[Pair]) -> Array:
+    return np.array([label_number(pair.label) for pair in pairs], int)
+
+
+def reply_thread(pairs: Sequence[Pair]) -> Thread:
+    """Each target as a comment, followed by its response as a reply."""
+    comments = []
+    for at, pair in enumerate(pairs):
+        comments.append(Comment(f"t{at}", pair.target))
+        comments.append(Comment(f"r{at}", pair.text, f"t{at}", gold={"reply_stance": pair.label}))
+    return Thread("pairs", comments=comments)
+
+
+def reply_doc(nlp: Language, pairs: Sequence[Pair]) -> Doc:
+    return thread_doc(nlp, "", reply_thread(pairs).comments, None)
+
+
+def unlabelled_pairs(data: Path, lang: str) -> list[Pair]:
+    """Real pairs for a teacher to label, shuffled, none from an article that measures."""
+    pairs = _english_unlabelled(data) if lang == "en" else _italian_unlabelled(data)
+    random.Random(0).shuffle(pairs)
+    return pairs
+
+
+def _english_unlabelled(data: Path) -> list[Pair]:
+    labelled = {
+        str(pair.group) for part in ("calibrate", "measure")
+        for pair in stance_pairs(data, "hn_sentences", part)
+    }  # fmt: skip
+    quoting, replies, openers = [], [], []
+    for thread in load_threads(data, "hn", held_out=False):
+        if thread.id in labelled:
+            continue
+        texts = {comment.id: comment.text for comment in thread.comments}
+        for comment in thread.comments:
+            if not 0 < len(comment.text) < 450:
+                continue
+            if quote := (comment.gold or {}).get("quote"):
+                quoting.append(Pair(quote, comment.text, "", thread.id))
+            elif parent := texts.get(comment.parent_id or ""):
+                replies.append(Pair(parent[:240], comment.text, "", thread.id))
+            elif comment.parent_id is None and thread.title:
+                openers.append(Pair(thread.title, comment.text, "", thread.id))
+    shuffler = random.Random(0)
+    return [
+        *quoting,
+        *shuffler.sample(replies, min(len(replies), 18_000)),
+        *shuffler.sample(openers, min(len(openers), 5_000)),
+    ]
+
+
+def _italian_unlabelled(data: Path) -> list[Pair]:
+    """These comments come without their parents, so each is set against its story's name."""
+    pools = load_threads(data, "it_mixed_topics", held_out=False)
+    stories = {c.text: (c.gold or {})["topic"] for pool in pools for c in pool.comments}
+    return [Pair(story, text, "", story) for text, story in stories.items() if len(text) < 300]
