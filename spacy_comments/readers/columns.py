@@ -9,6 +9,8 @@ from .context import Context
 from .urls import is_url, url_key
 from .values import as_text
 
+Row = dict[str, Any]
+
 # Each field's usual names, best first, in lower case without spaces or punctuation.
 _ARTICLE_ID = "articleid storyid threadid videoid submissionid discussionid conversationid linkid"
 _ARTICLE_ID += " commentpostid postid pageid newsid docid documentid idarticolo"
@@ -93,7 +95,7 @@ def find_columns(
 
 
 def find_comment_columns(
-    names: Iterable[str], rows: Sequence[Mapping[str, Any]], context: Context
+    names: Iterable[str], rows: Sequence[Row], context: Context
 ) -> dict[str, str]:
     """As `find_columns`, looking at the first rows where a name alone does not tell."""
     found = find_columns(names, COMMENT_COLUMNS, context)
@@ -106,23 +108,23 @@ def find_comment_columns(
     if any(len(value) > _LONGEST_ID and not is_url(value) for value in guessed("article_id")):
         found.setdefault("article_text", found.pop("article_id"))
     for field in ("article_url", "article_title", "lang"):
-        if (values := guessed(field)) and column_key(found[field]) in _OF_EITHER:
-            if field == "article_url":
-                values = [url_key(value) for value in values]
-            key = article_key({other: name for other, name in found.items() if other != field})
-            if field != "lang" and key not in ("article_id", "article_url"):
-                # It would be what groups the rows, which takes a value in each, and repeats.
-                fits = all(values) and (
-                    len(set(values)) < len(values)
-                    or (len(rows) <= _FEW_ROWS and field == "article_url")
-                )
-            else:
-                articles = [as_text(row.get(found[key])) if key else "" for row in rows]
-                pairs = {pair for pair in zip(articles, values, strict=True) if pair[1]}
-                fits = len(pairs) == len(dict(pairs))
-            if not fits:
-                del found[field]
+        unsure = guessed(field) and column_key(found[field]) in _OF_EITHER
+        if unsure and not _describes_articles(field, found, rows):
+            del found[field]
     return found
+
+
+def _describes_articles(field: str, columns: Mapping[str, str], rows: Sequence[Row]) -> bool:
+    values = [as_text(row.get(columns[field])) for row in rows]
+    if field == "article_url":
+        values = [url_key(value) for value in values]
+    key = article_key(columns)
+    if key == field:  # it would group the rows, which takes a value in each, and repeats
+        too_few_to_repeat = field == "article_url" and len(rows) <= _FEW_ROWS
+        return all(values) and (len(set(values)) < len(values) or too_few_to_repeat)
+    articles = [as_text(row.get(columns[key])) if key else "" for row in rows]
+    pairs = {(article, value) for article, value in zip(articles, values, strict=True) if value}
+    return len(pairs) == len(dict(pairs))  # no article has two values
 
 
 def article_key(columns: Mapping[str, str]) -> str | None:

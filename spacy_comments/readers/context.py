@@ -68,7 +68,8 @@ class Context:
         try:
             yield
         except BadInput as problem:
-            self.refuse(problem)
+            rest = " (nothing after this was read)" if self.options.skip_bad else ""
+            self.refuse(BadInput(problem.cause, problem.detail + rest))
 
     def numbered(self, items: Iterable[Item]) -> Iterator[Item]:
         for self.line, item in enumerate(items, 1):

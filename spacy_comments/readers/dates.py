@@ -11,6 +11,7 @@ from .context import BadInput
 
 DATE_ORDERS = ("dmy", "mdy")
 
+_LONGEST_DATE = 100
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-\d\d)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d),?(.*)")
@@ -86,13 +87,15 @@ def _from_number(number: Any) -> date | None:
 
 
 def _from_text(text: str, order: str | None) -> date | None:
+    if len(text) > _LONGEST_DATE:
+        return None
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     with suppress(ValueError):
         return (datetime if len(text) > 10 else date).fromisoformat(text.removesuffix(" UTC"))
     if parts := _YEAR_LAST.fullmatch(text):
         return _from_year_last(parts, order)
-    return _from_words(text) if 6 <= len(text) <= 80 else None
+    return _from_words(text) if len(text) >= 6 else None
 
 
 def _from_year_last(parts: re.Match[str], order: str | None) -> date | None:

@@ -2,18 +2,15 @@
 
 import io
 import re
+import warnings
 from typing import Any
 
 from ..records import Thread
 from .context import BadInput, Context
-from .files import check_decoded, open_text, wrong_encoding
+from .files import is_decoded, open_text, wrong_encoding
 from .limits import MAX_ARTICLE_LENGTH, MAX_PAGE_LENGTH
 from .markup import from_markdown_article
 from .platforms.fields import make_article
-
-TEXT_SUFFIXES = (".txt", ".text")
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
 _SETTING = re.compile(r"""^(\w+) ?[:=] *["']?(.*?)["']?$""", re.MULTILINE)
@@ -41,7 +38,9 @@ def read_markdown(stream: io.BufferedReader, id: str, context: Context) -> Threa
 
 
 def read_page(stream: io.BufferedReader, id: str, context: Context) -> Thread:
-    from trafilatura import bare_extraction
+    # Its downloader, which is never used here, warns that SOCKS proxies are unavailable.
+    with warnings.catch_warnings(action="ignore"):
+        from trafilatura import bare_extraction
 
     page = stream.read(MAX_PAGE_LENGTH + 1)
     if len(page) > MAX_PAGE_LENGTH:
@@ -59,9 +58,9 @@ def read_page(stream: io.BufferedReader, id: str, context: Context) -> Thread:
 
 
 def _text(stream: io.BufferedReader, context: Context) -> str:
-    text = check_decoded(open_text(stream, context).read(MAX_ARTICLE_LENGTH + 1), context)
+    text = open_text(stream, context).read(MAX_ARTICLE_LENGTH + 1)
     if len(text) > MAX_ARTICLE_LENGTH:
         raise BadInput("article too long", f"the limit is {MAX_ARTICLE_LENGTH:,} characters")
-    if "\0" in text:
+    if "\0" in text or not is_decoded(text):
         raise wrong_encoding(context)
     return text

@@ -58,20 +58,18 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 
 
 def open_text(stream: io.BufferedReader, context: Context) -> io.TextIOWrapper:
-    """Bytes that do not decode stay in the text, so that `check_decoded` can name their line."""
+    """Bytes that do not decode stay in the text, so that the record that has them can be named."""
     encoding = context.options.encoding
     if encoding.lower() in ("utf-8", "utf8", "utf_8"):
         encoding = "utf-8-sig"
     return io.TextIOWrapper(stream, encoding, errors="surrogateescape")
 
 
-def check_decoded(text: str, context: Context) -> str:
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            raise wrong_encoding(context) from None
-    return text
+def is_decoded(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
 
 
 def wrong_encoding(context: Context) -> BadInput:

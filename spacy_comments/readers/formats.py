@@ -7,9 +7,10 @@ from types import ModuleType
 from typing import Any
 
 from ..records import Thread
-from . import documents, native, table
+from . import native, table
 from .columns import COMMENT_COLUMNS, find_columns
 from .context import BadInput, Context
+from .documents import read_markdown, read_page, read_text
 from .files import open_text, plain_name, wrong_encoding
 from .json_values import json_values
 from .platforms import (
@@ -40,14 +41,20 @@ _PLATFORMS: dict[str, ModuleType] = {
     "nyt": nyt,
 }
 _RECORDS: dict[str, ModuleType] = {"jsonl": native, "table": table, **_PLATFORMS}
+_DOCUMENTS = {"text": read_text, "markdown": read_markdown, "page": read_page}
 FORMATS = tuple(sorted([*_XML, *_RECORDS]))
 
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
-_DOCUMENT_SUFFIXES = documents.TEXT_SUFFIXES + documents.MARKDOWN_SUFFIXES + documents.HTML_SUFFIXES
-_OTHER_SUFFIXES = ("", ".json", ".xml", ".wxr", ".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = _DELIMITED_SUFFIXES + _LINES_SUFFIXES + _DOCUMENT_SUFFIXES + _OTHER_SUFFIXES
+_XML_SUFFIXES = (".xml", ".wxr")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+SUFFIXES = (  # of the files in a folder that are read
+    *(_DELIMITED_SUFFIXES + _LINES_SUFFIXES + _XML_SUFFIXES + _HTML_SUFFIXES + _MARKDOWN_SUFFIXES),
+    *(".txt", ".json", ".xlsx", ".xlsm", ".xls", ".ods"),
+)
 
+_UNREADABLE_MAGIC = (b"%PDF", b"PAR1", b"SQLite format", b"7z\xbc\xaf", b"Rar!")
 _JSON_START = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|$)')
 _XML_ROOT = re.compile(r"<(?:\w+:)?([A-Za-z]\w*)")
 _XML_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
@@ -68,59 +75,62 @@ def file_parts(stream: io.BufferedReader, name: str, context: Context) -> Parts:
     """The pieces of threads in a file. `name` is its id, should it be a single article."""
     assert context.path
     suffix = plain_name(context.path).suffix.lower()
-    magic = stream.peek(4096)[:8192]
-    # Only ASCII marks are looked for, so this does for any encoding.
-    start = magic.replace(b"\0", b"").decode("ascii", "ignore").strip()
-    root = _XML_ROOT.search(_XML_COMMENT.sub("", start)) if start.startswith("<") else None
-    xml = next((format for format, reader in _XML.items() if root and root[1] == reader.ROOT), None)
-    forced = _forced(context)
-    is_json = bool(_JSON_START.match(start)) or suffix in (".json", *_LINES_SUFFIXES)
-    if not magic:
+    kind = _kind(stream.peek(4096)[:8192], suffix, context)
+    if kind == "empty":
         context.counts.note("empty files")
-    elif magic.startswith(WORKBOOK_MAGIC):
+    elif kind == "workbook":
         for sheet, rows in sheets(stream, context):
             sheet.flat = True
             yield from record_parts(rows, sheet)
-    elif format := (forced if forced in _XML else None if forced else xml):
-        reader = _XML[format]
-        if xml not in (format, None) or not start.startswith("<"):
-            raise BadInput("wrong format", f"this is not {format} XML")
-        yield from _parts(
-            format, reader.threads(xml_elements(stream, reader.TAGS, context), context), context
-        )
-    elif not forced and (suffix in documents.HTML_SUFFIXES or (root and root[1].lower() == "html")):
-        yield from _document(documents.read_page(stream, name, context), context)
-    elif not forced and suffix in documents.MARKDOWN_SUFFIXES:
-        yield from _document(documents.read_markdown(stream, name, context), context)
-    elif start.startswith("<?xml") or suffix in (".xml", ".wxr"):
-        raise BadInput("unknown format", "the XML that can be read is Disqus's and WordPress's")
-    elif is_json and suffix not in _DELIMITED_SUFFIXES:
-        if b"\0" in magic[:4] and not re.search("16|32", context.options.encoding):
-            raise wrong_encoding(context)
-        values = json_values(open_text(stream, context), context)
-        yield from record_parts(
-            values,
-            context,
-            in_lines=suffix in _LINES_SUFFIXES or (start[:1] == "{" and suffix != ".json"),
-        )
-    elif (
-        magic.startswith(b"%PDF")
-        or magic[257:262] == b"ustar"
-        or magic.startswith((b"PAR1", b"SQLite"))
-    ):
-        raise BadInput(
-            "unknown format", f"the formats are {', '.join(FORMATS)}; unpack any archive first"
-        )
-    elif (
-        not forced
-        and suffix in ("", *documents.TEXT_SUFFIXES)
-        and (suffix or context.articles_only)
-        and not starts_like_a_table(start, context)
-    ):
-        yield from _document(documents.read_text(stream, name, context), context)
-    else:
+    elif kind in _XML:
+        elements = xml_elements(stream, _XML[kind].TAGS, context)
+        yield from _parts(kind, _XML[kind].threads(elements, context), context)
+    elif kind in _DOCUMENTS:
+        context.articles_only = context.unnamed = True
+        yield from _parts("document", [_DOCUMENTS[kind](stream, name, context)], context)
+    elif kind == "delimited":
         context.flat = True
         yield from record_parts(csv_rows(open_text(stream, context), context), context)
+    else:
+        values = json_values(open_text(stream, context), context)
+        yield from record_parts(values, context, in_lines=kind == "lines")
+
+
+def _kind(magic: bytes, suffix: str, context: Context) -> str:
+    """What sort of file starts with these bytes. The suffix decides only what they cannot."""
+    if not magic or magic.startswith(WORKBOOK_MAGIC):
+        return "workbook" if magic else "empty"
+    if magic.startswith(_UNREADABLE_MAGIC) or magic[257:262] == b"ustar":
+        detail = f"the formats are {', '.join(FORMATS)}; unpack any archive first"
+        raise BadInput("unknown format", detail)
+    # Only ASCII marks are looked for, so this does for any encoding.
+    start = magic.replace(b"\0", b"").decode("ascii", "ignore").strip()
+    forced = _forced(context)
+    tag = _XML_ROOT.search(_XML_COMMENT.sub("", start)) if start.startswith("<") else None
+    root = tag[1].lower() if tag else None
+    xml = next((format for format, reader in _XML.items() if root == reader.ROOT), None)
+    if forced and (xml or forced in _XML):
+        if xml not in (forced, None) or not start.startswith("<"):
+            raise BadInput("wrong format", f"this is not in the {forced} format")
+        return forced
+    if xml:
+        return xml
+    if not forced and (root == "html" or suffix in _HTML_SUFFIXES):
+        return "page"
+    if not forced and suffix in _MARKDOWN_SUFFIXES:
+        return "markdown"
+    if start.startswith("<?xml") or suffix in _XML_SUFFIXES:
+        raise BadInput("unknown format", "the XML that can be read is Disqus's and WordPress's")
+    if suffix in _DELIMITED_SUFFIXES:
+        return "delimited"
+    if _JSON_START.match(start) or suffix in (".json", *_LINES_SUFFIXES):
+        if b"\0" in magic[:4] and not re.search("16|32", context.options.encoding):
+            raise wrong_encoding(context)
+        return "lines" if suffix != ".json" and start.startswith("{") else "json"
+    may_be_prose = suffix == ".txt" or (context.articles_only and not suffix)
+    if may_be_prose and not forced and not starts_like_a_table(start, context):
+        return "text"
+    return "delimited"
 
 
 def record_parts(records: Iterable[Any], context: Context, in_lines: bool = False) -> Parts:
@@ -179,11 +189,6 @@ def _wrapper(record: Any, in_lines: bool) -> str | None:
         return None
     keys = _WRAPPERS[1:] if in_lines else _WRAPPERS
     return next((key for key in keys if isinstance(record.get(key), list)), None)
-
-
-def _document(article: Thread, context: Context) -> Parts:
-    context.articles_only = context.unnamed = True
-    return _parts("document", [article], context)
 
 
 def _parts(format: str, threads: Iterable[Thread], context: Context) -> Parts:

@@ -85,11 +85,8 @@ def _files_in(folder: Path, context: Context) -> Iterator[Path]:
         name = plain_name(entry)
         if name.name not in wanted:
             continue
-        if (
-            not entry.is_dir()
-            and name.suffix.lower() in SUFFIXES
-            and (name.suffix or name.name != entry.name)
-        ):
+        is_dump = not name.suffix and name.name != entry.name  # such as RC_2020-01.zst
+        if entry.is_file() and (is_dump or name.suffix.lower() in SUFFIXES):
             yield entry
         elif entry.is_dir() and not entry.is_symlink() and not _is_by_product(entry):
             yield from _files_in(entry, context)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from .context import BadInput, Context
-from .files import check_decoded, lines_of, record_too_long
+from .files import is_decoded, lines_of, record_too_long, wrong_encoding
 from .limits import MAX_RECORD_LENGTH
 from .values import too_deep
 
@@ -75,16 +75,20 @@ def _by_line(lines: Iterator[str], first: int, context: Context) -> Iterator[Any
 
 
 def _decode_leniently(line: str, context: Context) -> Any:
-    check_decoded(line, context)
+    if not is_decoded(line):
+        raise wrong_encoding(context)
     try:
-        return plain(_LENIENT.decode(line))
+        value = _LENIENT.decode(line)
     except RecursionError:
         raise too_deep() from None
-    except json.JSONDecodeError as error:
+    except ValueError as error:
         raise _invalid(error) from None
+    return plain(value)
 
 
-def _invalid(error: json.JSONDecodeError) -> BadInput:
+def _invalid(error: ValueError) -> BadInput:
+    if not isinstance(error, json.JSONDecodeError):
+        return BadInput("invalid JSON", str(error))
     if _may_be_cut(error):
         return BadInput("invalid JSON", "it ends in the middle of a value, as if cut off")
     return BadInput("invalid JSON", f"{error.msg.removesuffix(' at')} at column {error.colno}")
@@ -144,10 +148,11 @@ class _Stream:
                 if not (_may_be_cut(error) and self._refill()):
                     self.context.line += self.buffer.count("\n", self.position, error.pos)
                     raise _invalid(error) from None
+            except ValueError as error:  # a number with thousands of digits
+                raise _invalid(error) from None
         source, self.position = self.buffer[self.position : end], end
         self.line += source.count("\n")
-        try:
-            check_decoded(source, self.context)
+        if is_decoded(source):
             yield plain(value) if _ESCAPED_SURROGATE.search(source) else value
-        except BadInput as problem:
-            self.context.refuse(problem)
+        else:
+            self.context.refuse(wrong_encoding(self.context))

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..records import Range
+from .limits import MAX_ARTICLE_LENGTH, MAX_COMMENT_LENGTH
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -46,12 +47,14 @@ def from_html(markup: str, links: bool = True) -> tuple[str, list[Range]]:
 
 def from_markdown_comment(text: str) -> str:
     """Lines that start with ">" stay as they are: the quote component reads those."""
-    if not _MARKDOWN.search(text):
+    if len(text) > MAX_COMMENT_LENGTH or not _MARKDOWN.search(text):  # too long: soon refused
         return text.strip()
     return from_html(_markdown(comment=True).render(text))[0]
 
 
 def from_markdown_article(text: str) -> str:
+    if len(text) > MAX_ARTICLE_LENGTH:
+        return text
     return from_html(_markdown(comment=False).render(text), links=False)[0]
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ..records import Comment, Thread
 from .context import BadInput, Context
+from .counts import Counts
 from .values import shown
 
 # Users choose the ids in these formats, so two texts under one id are a mistake. A platform's
@@ -55,8 +56,7 @@ def merge(pieces: list[Piece], contexts: Sequence[Context]) -> Thread:
             if not earlier.deleted:
                 comments[comment.id] = comment
     if thread.deleted:
-        counts.note("comments of withdrawn articles, left out", len(comments))
-        return Thread(thread.id, deleted=True)
+        return withdrawn(thread.id, len(comments), counts)
     if thread.id not in comments and contexts[pieces[0].source].format == "table":
         for comment in comments.values():
             if comment.parent_id == thread.id:  # how some tables say "not a reply"
@@ -74,6 +74,11 @@ def update_article(thread: Thread, later: Thread) -> None:
             setattr(thread, name, value)
     if later.meta is not None:
         thread.meta = (thread.meta or {}) | later.meta
+
+
+def withdrawn(id: str, comments: int, counts: Counts) -> Thread:
+    counts.note("comments of withdrawn articles, left out", comments)
+    return Thread(id, deleted=True)
 
 
 def digest(*parts: str | None) -> str:

@@ -42,7 +42,7 @@ _TESTS: dict[str, Test] = {
 }
 
 
-def moderation_tests(names: Iterable[str], deleted: str | None) -> list[tuple[str, Test]]:
+def moderation_tests(names: Iterable[str], deleted: str | None = None) -> list[tuple[str, Test]]:
     """Each such column, with the test of its cell. `deleted` is the column of that field."""
     tests = {name: _TESTS[column_key(name)] for name in names if column_key(name) in _TESTS}
     return list((({deleted: _says_yes} if deleted else {}) | tests).items())

@@ -11,14 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ..tables import FORMULA
-from .columns import count_known
+from .columns import Row, count_known
 from .context import BadInput, Context, ReadOptions
-from .files import check_decoded, lines_of, open_bytes, open_text, wrong_encoding
+from .files import is_decoded, lines_of, open_bytes, open_text, wrong_encoding
 from .json_values import plain
 from .limits import MAX_RECORD_LENGTH
 from .sampling import sample
-
-Row = dict[str, Any]
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = ",;\t|"
@@ -51,8 +49,7 @@ def _unguarded(cell: str) -> str:
 
 
 def starts_like_a_table(start: str, context: Context) -> bool:
-    first_line = start.strip().partition("\n")[0]
-    return _find_header([first_line], context)[0] >= 2
+    return bool(start) and _find_header(start.splitlines()[:1], context)[0] >= 2
 
 
 def csv_rows(text: io.TextIOWrapper, context: Context) -> Iterator[Row]:
@@ -60,7 +57,7 @@ def csv_rows(text: io.TextIOWrapper, context: Context) -> Iterator[Row]:
     first, lines = sample(lines_of(text), context)
     if not first:
         return iter([])
-    if "\0" in "".join(first[:2]):
+    if "\0" in first[0]:
         raise wrong_encoding(context)
     _, delimiter, above = _find_header(first[:_HEADER_WITHIN], context)
     context.counts.note(
@@ -113,20 +110,21 @@ def _has_csv_quoting(lines: list[str]) -> bool:
 
 def _cells(reader: Any, above: int, context: Context) -> Iterator[list[str]]:
     while True:
-        context.line = above + reader.line_num + 1
+        line = above + reader.line_num + 1
         try:
             cells = next(reader)
-            check_decoded("".join(cells), context)
         except StopIteration:
             return
         except csv.Error as error:
             cut = "end of data" in str(error)
             detail = "a quoted cell is never closed, as if cut off" if cut else str(error)
-            context.refuse(BadInput("invalid CSV", detail))
-        except BadInput as problem:
-            context.refuse(problem)
+            context.refuse(BadInput("invalid CSV", detail), line)
         else:
-            yield cells
+            context.line = line
+            if is_decoded("".join(cells)):
+                yield [cell.strip() for cell in cells]
+            else:
+                context.refuse(wrong_encoding(context))
 
 
 def _keyed(rows: Iterable[list[Any]], context: Context) -> Iterator[Row]:
@@ -134,9 +132,9 @@ def _keyed(rows: Iterable[list[Any]], context: Context) -> Iterator[Row]:
     rows = iter(rows)
     header = next(rows, [])
     names = _unique(header)
-    needed = max((n + 1 for n, cell in enumerate(header) if str(cell).strip()), default=0)
+    needed = max((n + 1 for n, cell in enumerate(header) if cell != ""), default=0)
     for cells in rows:
-        if cells == header or not any(cell != "" and str(cell).strip() for cell in cells):
+        if cells == header or cells.count("") == len(cells):
             continue
         if len(cells) < needed or any(cells[len(names) :]):
             cause = "is cut off or has a line break" if len(cells) < needed else "has a delimiter"
@@ -162,7 +160,10 @@ def sheets(stream: io.BufferedReader, context: Context) -> Iterator[tuple[Contex
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        found = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        found = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        ]
     except CalamineError as error:
         detail = f"{error}. If it is a zip archive, unpack it and give the folder"
         raise BadInput("not a readable workbook", detail) from None
@@ -186,7 +187,7 @@ def sheets(stream: io.BufferedReader, context: Context) -> Iterator[tuple[Contex
 
 def _sheet_cells(sheet: Any, above: int, context: Context) -> Iterator[list[Any]]:
     for context.line, cells in islice(enumerate(sheet.iter_rows(), 1), above, None):
-        yield [cell if type(cell) is str else _sheet_value(cell) for cell in cells]
+        yield [cell.strip() if type(cell) is str else _sheet_value(cell) for cell in cells]
 
 
 def _sheet_value(cell: Any) -> Any:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 from typing import Any, Self
 
 import msgspec
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..records import Thread
 from .context import Context, ReadOptions
 from .counts import Counts
+from .formats import Parts
 from .inputs import check_options, parts_of
 from .join import joined
 from .merge import Piece
@@ -67,20 +67,19 @@ def read(inputs: Any, options: ReadOptions = ReadOptions()) -> Source:  # noqa: 
     source = Source()
     base = Context(options, source.counts)
     contexts: list[Context] = []
-    parts = chain(
-        parts_of(inputs, base), parts_of(options.articles, replace(base, articles_only=True))
-    )
     try:
         with closing(Spool()) as threads, closing(Spool()) as articles:
-            for context, part in parts:
-                if not contexts or contexts[-1] is not context:
-                    contexts.append(context)
-                if context.articles_only:
-                    source.counts.note("comments in --articles, left out", len(part.comments))
-                    part.comments = []
-                spool = articles if context.articles_only else threads
-                spool.add(Piece(len(contexts) - 1, context.line, part))
-            _check_use(base, contexts)
+            _spool(parts_of(inputs, base), threads, articles, contexts)
+            if contexts and source.counts.formats.keys() == {"document"} and not len(threads):
+                raise InputError(
+                    f"{contexts[0].name}: this is an article, and no input holds comments. A list "
+                    'of comments needs a first line that says "text", and the suffix .csv'
+                )
+            for_articles = replace(base, articles_only=True)
+            _spool(parts_of(options.articles, for_articles), threads, articles, contexts)
+            for field, name in options.columns.items():
+                if contexts and field not in base.columns_found:
+                    raise InputError(f'--column {field}={name}: no table has a column "{name}"')
             for thread in joined(threads, articles, contexts):
                 source._add(thread)
     except BaseException:
@@ -89,13 +88,12 @@ def read(inputs: Any, options: ReadOptions = ReadOptions()) -> Source:  # noqa: 
     return source
 
 
-def _check_use(base: Context, contexts: list[Context]) -> None:
-    """Refuse what would otherwise pass for success."""
-    for field, name in base.options.columns.items():
-        if contexts and field not in base.columns_found:
-            raise InputError(f'--column {field}={name}: no table has a column "{name}"')
-    if base.counts.formats.keys() == {"document"} and not len(base.options.articles):
-        raise InputError(
-            f"{contexts[0].name}: this is an article, and no input holds comments. "
-            'A file of comments needs a header, such as "text", and the suffix .csv'
-        )
+def _spool(parts: Parts, threads: Spool, articles: Spool, contexts: list[Context]) -> None:
+    for context, part in parts:
+        if not contexts or contexts[-1] is not context:
+            contexts.append(context)
+        if context.articles_only:
+            context.counts.note("comments in --articles, left out", len(part.comments))
+            part.comments = []
+        spool = articles if context.articles_only else threads
+        spool.add(Piece(len(contexts) - 1, context.line, part))

@@ -15,7 +15,7 @@ _LARGEST_EXACT_FLOAT = 2**53
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:(?:[,'’\s]\d{3})+|(?:\.\d{3}){2,})(?:\.0{1,2})?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_DECIMAL = re.compile(r"([-+]?\d{1,18}(?:[.,]\d+)?)\s?([km]?)", re.IGNORECASE)
+_DECIMAL = re.compile(r"([-+]?\d{1,18}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)\s?([km]?)", re.IGNORECASE)
 _MULTIPLIERS = {"": 1, "k": 1_000, "m": 1_000_000}
 
 _BLANKS = frozenset(
@@ -24,6 +24,12 @@ _BLANKS = frozenset(
 _REMOVAL_NOTICE = re.compile(
     r"\[ ?(?:deleted|removed|dead|flagged)(?: by [^\]]+(?:\]\([^)]*\)\.? )?)? ?\]", re.IGNORECASE
 )
+
+_LANGUAGE_NAMES = {
+    **dict.fromkeys(("english", "eng", "inglese"), "en"),
+    **dict.fromkeys(("italian", "ita", "italiano"), "it"),
+    **dict.fromkeys(("und", "unknown"), ""),
+}
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PRIVATE_NAME = re.compile(
@@ -72,6 +78,8 @@ def _rounded(value: Any) -> BadInput:
 def as_votes(value: Any) -> int | float | None:
     """The number, or None where it is not one or could be two ("1.234")."""
     if isinstance(value, str):
+        if value.isdecimal() and len(value) < 19:
+            return int(value)
         value = value.strip().replace("−", "-")
         if _GROUPED.fullmatch(value):
             return int(re.sub(r"\.0{1,2}$|[^\d-]", "", value))
@@ -105,7 +113,8 @@ def is_removal_notice(text: str) -> bool:
 
 
 def as_lang(value: str | None) -> str | None:
-    return re.split("[-_]", (value or "").strip().lower())[0] or None
+    code = re.split("[-_ ]", (value or "").strip().lower())[0]
+    return _LANGUAGE_NAMES.get(code, code) or None
 
 
 @lru_cache(maxsize=4096)
@@ -139,7 +148,7 @@ def _public(value: Any, depth: int) -> Any:
 
 
 def _is_address(value: Any) -> bool:
-    return isinstance(value, str) and bool(_PRIVATE_VALUE.fullmatch(value))
+    return isinstance(value, str) and len(value) > 6 and bool(_PRIVATE_VALUE.fullmatch(value))
 
 
 def too_deep() -> BadInput:

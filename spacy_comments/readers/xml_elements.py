@@ -1,7 +1,7 @@
 """XML, streamed one element at a time. Nothing outside the file is ever loaded."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .context import BadInput, Context
@@ -28,17 +28,18 @@ def xml_elements(stream: io.BufferedReader, tags: list[str], context: Context) -
             legal = chunk if is_utf16 else chunk.translate(None, _CONTROL_BYTES)
             context.counts.note("control characters in XML, left out", len(chunk) - len(legal))
             parser.feed(legal)
-            yield from _finished(parser, context)
+            yield from _placed(parser.read_events(), context)
             chunk = stream.read1(1 << 16)
         parser.close()
     except etree.XMLSyntaxError as error:
-        yield from _finished(parser, context)
+        # The parser also closes the element that it was in, perhaps before its "spam" mark.
+        yield from _placed(list(parser.read_events())[:-1] if chunk else [], context)
         context.line = error.lineno or 0
         raise BadInput("invalid XML" if chunk else "cut-off file", error.msg) from None
 
 
-def _finished(parser: Any, context: Context) -> Iterator[Any]:
-    for _, element in parser.read_events():
+def _placed(events: Iterable[Any], context: Context) -> Iterator[Any]:
+    for _, element in events:
         context.line = element.sourceline
         yield element
 

@@ -11,17 +11,13 @@ from .fields import make_article, make_comment
 
 
 def matches(record: dict[str, Any]) -> bool:
-    first = (
-        (record.get("items") or [record])[0] if isinstance(record.get("items"), list) else record
-    )
+    items = record.get("items")
+    first = items[0] if isinstance(items, list) and items else record
+    snippet = first.get("snippet") if isinstance(first, dict) else None
     return (
         str(record.get("kind")).startswith("youtube#")
+        or (isinstance(snippet, dict) and "topLevelComment" in snippet)
         or ("webpage_url" in record and ("extractor" in record or "extractor_key" in record))
-        or (
-            isinstance(first, dict)
-            and isinstance(first.get("snippet"), dict)
-            and "topLevelComment" in first["snippet"]
-        )
     )
 
 
@@ -99,12 +95,10 @@ def _downloaded_video(info: Any, context: Context) -> Thread:
 
 
 def _downloaded_comment(comment: Any) -> Comment:
-    parent = comment.get("parent")
+    text, parent = comment.get("text"), comment.get("parent")
     return make_comment(
         comment["id"],
-        from_maybe_html(comment["html"])
-        if "html" in comment and not comment.get("text")
-        else (as_text(comment["text"]), []),
+        (as_text(text), []) if text is not None else from_maybe_html(comment["html"]),
         parent=None if parent == "root" else parent,
         author=comment.get("author"),
         created=comment.get("timestamp"),
