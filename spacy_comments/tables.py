@@ -33,7 +33,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
 }
 
 # Cells that already start with apostrophes get one more, so that the guard can be taken off again.
-FORMULA = re.compile(r"['\s]*[-=+@＝＋－＠]|'*[\t\r\n]")
+FORMULA = re.compile(r"['\s]*[-=+@＝＋－＠\t\r\n]")
 
 Values = Iterator[tuple[Any, ...]]
 

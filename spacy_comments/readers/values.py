@@ -52,7 +52,7 @@ def as_id(value: Any) -> str:
         if abs(value) > _LARGEST_EXACT_FLOAT:
             raise _rounded(value)
         return str(int(value))
-    if type(value) is int or (isinstance(value, str) and value):
+    if type(value) is int or (isinstance(value, str) and value and "\0" not in value):
         return str(value)
     raise BadInput("bad id", f"an id must be text or a whole number, not {shown(value)}")
 

@@ -51,6 +51,7 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+ARRAY = frame().to_json(orient="records", date_format="iso")
 SAVED = {
     "clean.csv": CLEAN,
     "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -66,8 +67,8 @@ SAVED = {
         "Story ID,COMMENT ID,Reply To,User Name,Date (UTC),Likes,Body",
     ),
     "twice.csv": CLEAN + CLEAN,
-    "array.json": frame().to_json(orient="records", date_format="iso"),
-    "wrapped.json": f'{{"total": 3, "comments": {frame().to_json(orient="records", date_format="iso")}}}',
+    "array.json": ARRAY,
+    "wrapped.json": f'{{"total": 3, "comments": {ARRAY}}}',
     "lines.jsonl": frame().to_json(orient="records", lines=True, date_format="iso"),
 }
 

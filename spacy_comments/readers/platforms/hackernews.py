@@ -43,7 +43,7 @@ def _comment(node: Any, story: str) -> Comment:
     return make_comment(
         node["id"],
         from_maybe_html(text) if text and not is_removal_notice(text) else None,
-        parent=None if str(parent) == story else parent,
+        parent=None if as_text(parent) == story else parent,
         author=node.get("author"),
         created=node.get("created_at"),
         votes=node.get("points"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...records import Thread
 from .. import table
+from ..columns import column_key
 from ..context import Context
 from ..sampling import sample
 from ..values import cell_id
@@ -12,17 +13,25 @@ from .fields import make_article
 
 
 def matches(record: dict[str, Any]) -> bool:
-    if "commentBody" in record:
-        return "commentID" in record and "articleID" in record
-    return "headline" in record and (
-        ("articleID" in record and "snippet" in record)
-        or ("uniqueID" in record and "abstract" in record)
+    return _is_comment(record) or _is_article(record)
+
+
+def _is_comment(record: dict[str, Any]) -> bool:
+    names = set(map(column_key, record))
+    return names >= {"commentbody", "commentid", "articleid", "userdisplayname"}
+
+
+def _is_article(record: Any) -> bool:
+    names = record.keys() if isinstance(record, dict) else set()
+    return "commentBody" not in names and (
+        names >= {"articleID", "headline", "snippet"}
+        or names >= {"uniqueID", "headline", "abstract"}
     )
 
 
 def threads(records: Iterable[Any], context: Context) -> Iterator[Thread]:
     first, records = sample(records, context, 1)
-    if first and "commentBody" not in first[0]:
+    if first and _is_article(first[0]):
         context.articles_only = True
         yield from context.each(records, _article)
         return

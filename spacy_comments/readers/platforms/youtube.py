@@ -6,7 +6,7 @@ from typing import Any
 from ...records import Comment, Thread
 from ..context import BadInput, Context
 from ..markup import from_maybe_html
-from ..values import as_text
+from ..values import as_text, as_votes
 from .fields import make_article, make_comment
 
 
@@ -46,7 +46,7 @@ def _thread(item: Any, context: Context) -> Thread:
     top = snippet.get("topLevelComment", item)
     replies = (item.get("replies") or {}).get("comments") or []
     video = snippet.get("videoId") or top["snippet"].get("videoId")
-    if snippet.get("totalReplyCount", 0) > len(replies):
+    if (as_votes(snippet.get("totalReplyCount")) or 0) > len(replies):
         context.thread_of[top["id"]] = video
     # A page of further replies names their parent, but no video.
     video = video or context.thread_of.get(snippet.get("parentId"))
@@ -68,7 +68,7 @@ def _url(video: str) -> str:
 def _comment(item: Any, public: bool) -> Comment:
     snippet = item["snippet"]
     original = as_text(snippet.get("textOriginal"))
-    body = (original, []) if original else from_maybe_html(snippet["textDisplay"])
+    body = (original, []) if original else from_maybe_html(as_text(snippet["textDisplay"]))
     return make_comment(
         item["id"],
         body if public and snippet.get("moderationStatus", "published") == "published" else None,
