@@ -12,7 +12,7 @@ from spacy.pipeline import Pipe
     "comment_tagger",
     default_config={"pretrained": True},
     assigns=["token.pos", "doc.ents", "token.ent_iob", "token.ent_type"],
-    default_score_weights={"names_f": 1.0, "word_class_acc": 0.0},
+    default_score_weights={"names_f": 1.0},
 )
 def make_tagger(nlp: Language, name: str, pretrained: bool) -> Pipe:
     from .components.tagger import CommentTagger

@@ -14,7 +14,7 @@ from .components.extensions import register_extensions
 from .components.layout import get_layout, thread_doc
 from .errors import CommentsError
 from .readers import as_comment, as_thread
-from .records import Comment
+from .records import Comment, Thread
 from .weights import shipped
 
 # For each preset, the method of the components that have more than one.
@@ -107,6 +107,11 @@ def make_doc(
     head = as_thread({"id": "article", "text": article, "title": title})
     checked = [as_comment(comment, position) for position, comment in enumerate(comments)]
     return thread_doc(nlp, head.text, checked, head.title)
+
+
+def run_thread(nlp: Language, thread: Thread) -> Doc:
+    """The analysed Doc of a thread that a reader has checked."""
+    return run_batched(nlp, thread_doc(nlp, thread.text, thread.comments, thread.title))
 
 
 def run_batched(nlp: Language, doc: Doc) -> Doc:

@@ -61,12 +61,16 @@ class Features:
         mentions["owner"] = owners[order]
         return replace(self, vectors=self.vectors[rows], mentions=mentions)
 
-    def extended(self, other: Self) -> Self:
-        """With the comments of another analysis of the same article after these."""
-        added = other.mentions[other.mentions["owner"] != ARTICLE]
-        added["owner"] += len(self.vectors)
-        vectors = np.vstack([self.vectors, other.vectors])
-        return replace(self, vectors=vectors, mentions=np.append(self.mentions, added))
+    def extended(self, later: Self) -> Self:
+        """The article of a later analysis, with these comments and then its own."""
+        added = later.mentions.copy()
+        added["owner"] += len(self.vectors) * (added["owner"] != ARTICLE)
+        article, comments = np.split(added, [(added["owner"] == ARTICLE).sum()])
+        earlier = self.mentions[(self.mentions["owner"] == ARTICLE).sum() :]
+        vectors = np.vstack([self.vectors, later.vectors])
+        return replace(
+            later, vectors=vectors, mentions=np.concatenate([article, earlier, comments])
+        )
 
     def to_bytes(self) -> bytes:
         return weights.to_bytes({field.name: getattr(self, field.name) for field in fields(self)})

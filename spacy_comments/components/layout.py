@@ -59,6 +59,10 @@ def stored(doc: Doc, name: str) -> dict[str, Any] | None:
     return doc.user_data.get(_PREFIX + name)
 
 
+def drop(doc: Doc, name: str) -> None:
+    doc.user_data.pop(_PREFIX + name, None)
+
+
 def once_per_doc(compute: Callable[..., Value]) -> Callable[..., Value]:
     """Share what is derived from a Doc between stages, without saving it with the Doc."""
 

@@ -166,9 +166,7 @@ class CommentTagger(Saved, TrainablePipe):
         return losses
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-        pairs = [(example.predicted, example.reference) for example in examples]
-        right = np.concatenate([gold_tags(ours) == gold_tags(gold) for ours, gold in pairs])
-        return {"names_f": entity_f(pairs), "word_class_acc": float(right.mean())}
+        return {"names_f": entity_f((each.predicted, each.reference) for each in examples)}
 
 
 def entity_f(pairs: Iterable[tuple[Doc, Doc]]) -> float:

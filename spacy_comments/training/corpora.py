@@ -12,6 +12,7 @@ from ..records import Thread
 
 # The other sets are non-commercial, or kept whole for measuring.
 ENGLISH_PAIR_SETS = ("debagreement", "arc", "iac", "rumoureval", "srq", "toxichat", "nixon_kennedy")
+_SAME_EVENT = {"yahoo-1": "yahoo-4"}  # so both fall on one side of the split
 
 
 class Pair(msgspec.Struct):
@@ -26,7 +27,7 @@ class Pair(msgspec.Struct):
 
 def is_held_out(key: str | int) -> bool:
     """Whether an article or a group of pairs is in the quarter that only measures."""
-    return zlib.crc32(str(key).encode()) % 4 == 0
+    return zlib.crc32(_SAME_EVENT.get(str(key), str(key)).encode()) % 4 == 0
 
 
 def load_threads(data: Path, name: str, held_out: bool | None = None) -> Iterator[Thread]:

@@ -1,0 +1,193 @@
+"""`analyze`: the whole job, from inputs to a collection's folder."""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+import msgspec
+
+from .collection.collection import Collection
+from .collection.jobs import decode_row
+from .collection.settings import Settings, checked_settings, pipeline_for
+from .collection.store import Stage
+from .collection.workers import open_workers
+from .errors import CommentsError, InputError
+from .outputs import THREADS_NAME, check_folder, publish
+from .pipeline import PRESETS
+from .progress import console, track
+from .readers import Counts, ReadOptions, Source, read
+from .records import AnalyzedThread
+from .tables import COLUMNS, rows
+
+if TYPE_CHECKING:
+    import pandas
+
+_COMMENTS_A_WORKER = 1500  # fewer do not repay starting a process
+_MOST_DEFAULT_WORKERS = 8
+
+
+class Results(Sequence[AnalyzedThread]):
+    """The whole collection as a run left it, in id order. It is read from disk as it is used."""
+
+    def __init__(self, path: Path | None, counts: Counts) -> None:
+        self.counts = counts
+        # A private copy, since a later run may replace the file.
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._offsets = [0]
+        if path:
+            with path.open("rb") as lines:
+                for line in lines:
+                    self._offsets.append(self._offsets[-1] + self._file.write(line))
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> AnalyzedThread: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[AnalyzedThread]: ...
+    def __getitem__(self, at: int | slice) -> AnalyzedThread | list[AnalyzedThread]:
+        if isinstance(at, slice):
+            return [self[number] for number in range(len(self))[at]]
+        self._file.seek(self._offsets[range(len(self))[at]])
+        return decode_row(self._file.readline())
+
+    def __iter__(self) -> Iterator[AnalyzedThread]:
+        return (self[at] for at in range(len(self)))
+
+    def to_dataframe(self, table: str = "comments") -> "pandas.DataFrame":
+        """One of the tables "comments", "links", "topics" and "recommendations"."""
+        import pandas
+
+        return pandas.DataFrame(list(rows(self, table)), columns=COLUMNS[table])
+
+
+def analyze(paths_or_threads: Any, out: str | Path | None = None, **options: Any) -> Results:
+    """Analyse files, folders, threads, dicts or DataFrames; `options` are those of `run`.
+
+    With `out`, the results are merged into the collection there, and its files are written.
+    """
+    with ExitStack() as stack:
+        if out is None:
+            out = stack.enter_context(tempfile.TemporaryDirectory())
+            options |= {"no_report": True}
+        counts = run(paths_or_threads, Path(out), **options)
+        written = _stage(options.get("until", "report")) >= Stage.RECOMMEND
+        return Results(Path(out, THREADS_NAME) if written else None, counts)
+
+
+def run(
+    inputs: Any,
+    out: Path,
+    *,
+    lang: str | None = None,
+    model: str | Path = "default",
+    articles: Any = (),
+    link_threshold: float | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    no_report: bool = False,
+    no_recommend: bool = False,
+    skip_bad: bool = False,
+    replace: bool = False,
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    date_order: str | None = None,
+    max_topics: int = 5,
+    representatives: int = 3,
+    topic_method: str | None = None,
+    scheme: str | None = None,
+    recommendations: int = 5,
+    half_life: float | None = None,
+    ensemble: str | Path | None = None,
+    pseudonyms: bool = False,
+    csv: bool = False,
+    docbin: bool = False,
+    until: str = "report",
+) -> Counts:
+    """The `analyze` command, whose help explains each option. Nothing is written on bad input."""
+    paper, stage = model == "paper", _stage(until)
+    recommend = {
+        "scheme": scheme or ("CA" if paper else "default"),
+        "count": recommendations,
+        "half_life": half_life,
+        "ensemble": ensemble and str(Path(ensemble).resolve()),
+    }
+    topics = {
+        "method": topic_method or ("paper" if paper else "default"),
+        "max_topics": max_topics,
+        "representatives": representatives,
+    }
+    settings = checked_settings(
+        lang=lang,
+        model=model,
+        link_threshold=link_threshold,
+        topics=topics,
+        recommend=None if no_recommend else recommend,
+        pseudonyms=pseudonyms,
+        report=not no_report,
+        csv=csv,
+        docbin=docbin,
+    )
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers must be at least 1, not {workers}.")
+    check_folder(out, settings)
+    articles = articles if isinstance(articles, list | tuple) else [articles]
+    reading = ReadOptions(format, articles, columns or {}, skip_bad, encoding, date_order)
+    with read(inputs, reading) as source:
+        _load_pipelines(source, settings)
+        count = workers or _default_workers(settings, source.counts.comments + 20 * len(source))
+        with (
+            open_workers(count, scheduler) as mapper,
+            Collection(out, create=True) as collection,
+            collection.writing(),
+        ):
+            collection.configure(settings)
+            collection.update(track(source, "Analysing", len(source)), replace, stage, mapper)
+            collection.store.set_meta("counts", msgspec.json.encode(source.counts))
+            if stage >= Stage.RECOMMEND:
+                publish(collection, report=stage >= Stage.REPORT)
+        return source.counts
+
+
+def resume(out: Path, until: str = "report", workers: int | None = None) -> None:
+    """Take a collection through its remaining stages, with the settings that it was begun with."""
+    stage = _stage(until)
+    with Collection(out) as collection:
+        count = workers or _default_workers(collection.settings, 50 * len(collection.ids()))
+    with open_workers(count) as mapper, Collection(out) as collection, collection.writing():
+        collection.update(until=stage, workers=mapper)
+        if stage >= Stage.RECOMMEND:
+            publish(collection, report=stage >= Stage.REPORT)
+
+
+def _stage(name: str) -> Stage:
+    if name.upper() not in Stage.__members__:
+        raise InputError(f"--until must be one of {', '.join(Stage.__members__).lower()}.")
+    return Stage[name.upper()]
+
+
+def _load_pipelines(source: Source, settings: Settings) -> None:
+    """Before anything is written, and before forking, so that workers share them."""
+    for lang, article in {
+        thread.lang: thread.id for thread in source if not thread.deleted
+    }.items():
+        try:
+            nlp = pipeline_for(settings, lang)
+        except CommentsError as error:
+            raise InputError(f"Article {article!r}: {error}") from error
+        if settings.model not in PRESETS and nlp.meta["name"] == "comments_default":
+            console.print(f"Threads in {nlp.lang!r} get the default pipeline for that language.")
+
+
+def _default_workers(settings: Settings, comments: int) -> int:
+    if settings.model == "trf":  # torch uses every core, or the GPU, from one process
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, _MOST_DEFAULT_WORKERS, comments // _COMMENTS_A_WORKER))

@@ -1,0 +1,54 @@
+"""What makes readers answer a sentence, whatever the comment."""
+
+import re
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ...arrays import Array, shifted
+from ..layout import get_layout, get_text
+from ..words import get_words
+
+_ENDS_IN_STOP = re.compile(r"[.!?…。][\W\d]{0,6}$")
+_LIST_MARKS = tuple("*-•|")
+
+
+def sentence_features(doc: Doc) -> dict[str, Array]:
+    """A value for each link target."""
+    layout, words, text = get_layout(doc), get_words(doc), get_text(doc)
+    targets = layout.targets
+    starts, ends = layout.sentence_starts[targets].tolist(), layout.sentence_ends[targets].tolist()
+    texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    in_article = slice(0, np.searchsorted(words.start, layout.article_end))
+
+    def count(flags: Array) -> Array:
+        return np.bincount(words.sentence[in_article], flags[in_article], targets[-1] + 1)[targets]
+
+    size = np.maximum(count(words.is_word), 1)
+    complete = np.array([bool(_ENDS_IN_STOP.search(sentence[-8:])) for sentence in texts])
+    opens = np.array([at == 0 or "\n" in text[max(at - 3, 0) : at] for at in starts])
+    position = np.cumsum(complete & (size >= 8)) - (complete & (size >= 8))
+    relative = position / max(position[-1], 1)
+    return {
+        "early": -np.log1p(position),
+        "lead": 1 / (1 + position) * complete,
+        "late": relative,
+        "closing": np.maximum(relative - 0.85, 0) * 6,
+        "early_in_short_article": (0.5 - relative) * min(1, 30 / len(targets)),
+        "length": np.log(size),
+        "very_short": np.maximum(np.log(10 / size), 0),
+        "very_long": np.maximum(np.log(size / 35), 0),
+        "complete": complete,
+        "heading": np.array([sentence.startswith("#") for sentence in texts]),
+        "list_item": np.array([sentence.startswith(_LIST_MARKS) for sentence in texts]),
+        "question": np.array([sentence.endswith("?") for sentence in texts]),
+        "introduces": np.array([sentence.endswith(":") for sentence in texts]),
+        "speech": np.array([any(mark in sentence for mark in '"“”«') for sentence in texts]),
+        "opens_paragraph": opens,
+        "closes_paragraph": shifted(opens, -1, fill=True),
+        "function_words": 1 - count(words.is_content) / size,
+        "capitals": count(words.is_title | words.is_upper) / size,
+        "numbers": np.log1p(
+            count(words.is_word & ~words.is_lower & ~words.is_title & ~words.is_upper)
+        ),
+    }
