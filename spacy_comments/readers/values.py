@@ -78,8 +78,8 @@ def _rounded(value: Any) -> BadInput:
 def as_votes(value: Any) -> int | float | None:
     """The number, or None where it is not one or could be two ("1.234")."""
     if isinstance(value, str):
-        if value.isdecimal() and len(value) < 19:
-            return int(value)
+        if (digits := value.removesuffix(".0")).isdecimal() and len(digits) < 19:
+            return int(digits)
         value = value.strip().replace("−", "-")
         if _GROUPED.fullmatch(value):
             return int(re.sub(r"\.0{1,2}$|[^\d-]", "", value))
@@ -138,7 +138,7 @@ def _public(value: Any, depth: int) -> Any:
         raise too_deep()
     if isinstance(value, dict):
         return {
-            name: _public(item, depth + 1) if isinstance(item, (dict, list)) else item
+            name: _public(item, depth + 1) if type(item) in (dict, list) else item
             for name, item in value.items()
             if not is_private(name) and not _is_address(item)
         }
@@ -148,7 +148,9 @@ def _public(value: Any, depth: int) -> Any:
 
 
 def _is_address(value: Any) -> bool:
-    return isinstance(value, str) and len(value) > 6 and bool(_PRIVATE_VALUE.fullmatch(value))
+    if type(value) is not str or not ("@" in value or ":" in value or value.count(".") == 3):
+        return False
+    return bool(_PRIVATE_VALUE.fullmatch(value))
 
 
 def too_deep() -> BadInput:
