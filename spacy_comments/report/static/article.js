@@ -1,6 +1,7 @@
 // An article's page. The address's fragment says what is selected, so Back and bookmarks work.
 "use strict";
 
+const SCREEN_MARGIN = 60;
 const narrow = matchMedia("(max-width: 56rem)");
 const scrolled = { story: 0, discussion: 0 };
 
@@ -12,6 +13,11 @@ function showPane(pane) {
   if (narrow.matches) scrollTo(0, scrolled[pane]);
 }
 
+function reveal(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  if (top < SCREEN_MARGIN || bottom > innerHeight - SCREEN_MARGIN) node.scrollIntoView({ block: "center" });
+}
+
 /** Show a comment's sentences in the article. */
 function locate(commentNode, links) {
   byId("view").querySelector(".comment.current")?.classList.remove("current");
@@ -19,7 +25,7 @@ function locate(commentNode, links) {
   markSentences(links.map((link) => link.sentence));
   showPane("story");
   const { node } = links[0].sentence;
-  node.scrollIntoView({ block: "center" });
+  reveal(node);
   if (narrow.matches) node.focus({ preventScroll: true });
 }
 
@@ -30,7 +36,8 @@ function showSelection({ isFirst = false } = {}) {
   shade(topic);
   markSentences(sentence ? [sentence] : []);
   fill(byId("view"), topic ? topicView(topic) : sentence ? sentenceView(sentence) : overviewView());
-  (sentence ?? (topic && answered(topic)[0]?.sentence))?.node.scrollIntoView({ block: isFirst ? "center" : "nearest" });
+  const leading = sentence ?? (topic && answered(topic)[0]?.sentence);
+  if (leading && byId("story").offsetHeight) reveal(leading.node);
   const inDiscussion = topic || sentence || location.hash === "#topics" || !hasText;
   showPane(inDiscussion ? "discussion" : "story");
   byId("discussion").scrollTop = 0;

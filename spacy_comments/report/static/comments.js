@@ -46,12 +46,13 @@ function replyContext(comment) {
 }
 
 function linkButton(link, isCurrent) {
+  const words = STANCES[link.stance];
   return el(
     "button.answers",
     { onclick: (event) => locate(event.currentTarget.closest(".comment"), [link]) },
-    link.stance ? stanceMark(link.stance, STANCES[link.stance].verb) : el("span.stance", null, "Answers"),
-    link.quote && el("span.tag", null, "Quotes"),
+    words ? stanceMark(link.stance, `${words.verb} ${words.to}`) : el("span.stance", null, "Answers"),
     el("span.excerpt", isCurrent ? null : userText, isCurrent ? "this sentence" : `“${link.sentence.text}”`),
+    link.quote && el("span.tag", null, "quoted"),
   );
 }
 

@@ -37,18 +37,25 @@ const backLink = () => el("a.back", { href: "#topics" }, "← All topics and com
 
 function topicView(topic) {
   const own = commentsOn(topic);
+  const all = commentList(`All ${counted(own.length, "comment")} on this topic`, own.map(asEntry), TOWARDS);
   const chosen = topic.representatives.map((id) => commentsById.get(id)).filter((comment) => comment && !comment.deleted);
   return [
     backLink(),
     el("h2", { ...userText, tabindex: -1 }, topic.label),
-    el("p.facts", null, `${counted(topic.size, "comment")}, ${percent(topic.size, comments.length)} of the discussion`, missedTag(topic)),
+    el(
+      "p.facts",
+      null,
+      el("button", { onclick: () => all.scrollIntoView() }, counted(topic.size, "comment")),
+      `${percent(topic.size, comments.length)} of the discussion`,
+      missedTag(topic),
+    ),
     cloud(topic.cloud),
     balance(own, TOWARDS),
     chosen.length > 0 &&
       el("section.chosen", null, el("h3", null, "Representative comments"), el("ul.comments", null, chosen.map((comment) => drawComment(comment)))),
     timeline(topic.timeline),
     readNext("Read next on this topic", topic.recommendations),
-    commentList(`All ${counted(own.length, "comment")} on this topic`, own.map(asEntry), TOWARDS),
+    all,
   ];
 }
 

@@ -6,10 +6,10 @@ const byId = (id) => document.getElementById(id);
 const pageData = JSON.parse(byId("data").textContent);
 
 const STANCES = {
-  agree: { sign: "▲", name: "Agree", verb: "Agrees" },
-  disagree: { sign: "▼", name: "Disagree", verb: "Disagrees" },
-  neutral: { sign: "●", name: "Neutral", verb: "Neutral" },
-  unclear: { sign: "○", name: "Unclear", verb: "Unclear" },
+  agree: { sign: "▲", name: "Agree", verb: "Agrees", to: "with" },
+  disagree: { sign: "▼", name: "Disagree", verb: "Disagrees", to: "with" },
+  neutral: { sign: "●", name: "Neutral", verb: "Neutral", to: "on" },
+  unclear: { sign: "○", name: "Unclear", verb: "Stance unclear", to: "on" },
 };
 
 /** An element from "tag.class.class". Children that are null or false are left out. */

@@ -38,8 +38,12 @@ function paragraphs() {
     parts = [];
     at = end + gap.length;
   }
+  nodes.forEach((node, index) => node.classList.toggle("crosshead", isCrosshead(node, nodes[index + 1])));
   return nodes;
 }
+
+/** Plain text marks no headings: take a short, unpunctuated line before a full paragraph as one. */
+const isCrosshead = (node, next) => /^\p{Lu}.{2,60}[\p{L}\p{N}]$/u.test(node.textContent) && next?.textContent.length > 120;
 
 function drawSentence(sentence) {
   sentence.badge = el("span.badge", { lang: "en", role: "img" });
