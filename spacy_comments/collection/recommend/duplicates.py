@@ -1,14 +1,19 @@
 """Tell when two articles are the same page, or copies of one text."""
 
 import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from ...arrays import Array, sequence_hashes
 
+if TYPE_CHECKING:
+    from .profile import Profile
+
 _SAMPLE = 64
 _SHARED = 0.7  # of the shorter text's word pairs
-_FEWEST_COMPARED = 8
+_SHORTEST = 0.3  # of the longer's length; a text below that may share only the site's menus
 _URL = re.compile(r"https?://[^\s<>\"\])]+", re.IGNORECASE)
 _SCHEME = re.compile(r"^(?:https?:)?//(?:www\.)?", re.IGNORECASE)
 _TRACKING = ("utm_", "fbclid=", "gclid=")
@@ -20,21 +25,30 @@ def signature(words: Array) -> bytes:
     return np.unique(pairs.astype("<u4"))[:_SAMPLE].tobytes()
 
 
-def sample_of(signature: bytes) -> set[int]:
-    return set(np.frombuffer(signature, "<u4").tolist())
+class Identity(NamedTuple):
+    address: str
+    sample: set[int]
+
+    @classmethod
+    def of(cls, profile: "Profile") -> Self:
+        return cls(
+            address(profile.url or ""), set(np.frombuffer(profile.signature, "<u4").tolist())
+        )
+
+    def is_copy_of(self, other: Self) -> bool:
+        """The same page, or most of the shorter text is in the longer."""
+        if self.address and self.address == other.address:
+            return True
+        if self.sample.isdisjoint(other.sample):
+            return False
+        samples = self.sample, other.sample
+        # A full sample says nothing about hashes above its highest.
+        limit = min(max(sample) if len(sample) == _SAMPLE else 2**32 for sample in samples)
+        shorter, longer = sorted(sum(pair <= limit for pair in sample) for sample in samples)
+        return len(self.sample & other.sample) >= _SHARED * max(shorter, _SHORTEST * longer)
 
 
-def are_copies(first: set[int], second: set[int]) -> bool:
-    """Whether most of one text is in the other, judged by their samples."""
-    shared = len(first & second)
-    if shared < _FEWEST_COMPARED * _SHARED:
-        return shared > 0 and first == second
-    # A full sample says nothing about hashes above its highest.
-    limit = min(max(sample) if len(sample) == _SAMPLE else 2**32 for sample in (first, second))
-    compared = min(sum(pair <= limit for pair in sample) for sample in (first, second))
-    return shared >= _SHARED * compared
-
-
+@lru_cache(maxsize=2**14)
 def address(url: str) -> str:
     """A URL without what varies between links to one page."""
     rest, _, fragment = _SCHEME.sub("", url.strip()).partition("#")

@@ -7,9 +7,10 @@ import msgspec
 import numpy as np
 
 from ... import weights
-from ...arrays import Array
+from ...arrays import Array, unit_rows
 from ...components.layout import ARTICLE, SEPARATOR
 from ...components.terms import Kind
+from ...errors import CommentsError
 from ...records import AnalyzedThread
 from ..features import Features
 from .duplicates import addresses_in, signature
@@ -73,6 +74,14 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def from_bytes(cls, content: bytes) -> Self:
         return msgspec.msgpack.decode(content, type=cls)
 
+    def row_of(self, topic_id: int | None) -> int:
+        if topic_id is None:
+            return TEXT
+        if topic_id not in self.topics:
+            known = ", ".join(map(str, self.topics)) or "none"
+            raise CommentsError(f"The article {self.id!r} has no topic {topic_id}; it has {known}.")
+        return FIRST_TOPIC + self.topics.index(topic_id)
+
     @property
     def rows(self) -> int:
         return FIRST_TOPIC + len(self.topics)
@@ -95,12 +104,23 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def vectors(self) -> Array:
-        """Each row's embedding, at no particular length."""
+        """Embeddings, at no particular length. DISCUSSION's takes in the text; TITLE has none."""
         return np.frombuffer(self.packed_vectors, np.int8).reshape(self.rows, -1)
 
     @property
     def spellings(self) -> list[str]:
         return zlib.decompress(self.packed_spellings).decode().split("\0")
+
+
+def damped(counts: Array) -> Array:
+    """1 + log of each count above 0."""
+    return np.log(np.maximum(counts, 1), dtype=float) + (counts > 0)
+
+
+def thread_weights(profile: Profile) -> Array:
+    """An article and its comments as one document of length 1, with no idf."""
+    text, title, discussion = damped(profile.counts[:FIRST_TOPIC])
+    return unit_rows(text + discussion + 3 * (title > 0))
 
 
 def _counts(
@@ -122,9 +142,11 @@ def _counts(
 
 def _worth_keeping(counts: Array, kinds: Array) -> Array:
     """The terms that are among some row's most frequent; names win ties, and phrases lose them."""
+    # Phrases that occur once would be most of a collection's vocabulary, and are seldom shared.
+    is_stray = (kinds == Kind.PHRASE) & (counts[:FIRST_TOPIC].sum(axis=0) < 2)
     kept = np.zeros(len(kinds), bool)
     for row in counts:
-        present = np.flatnonzero(row)
+        present = np.flatnonzero(row * ~is_stray)
         if len(present) > _MOST_TERMS:
             order = np.argsort(kinds[present] - row[present] * len(Kind), kind="stable")
             present = present[order[:_MOST_TERMS]]
@@ -136,8 +158,9 @@ def _vectors(features: Features, comment_rows: Array, rows: int) -> Array:
     # Half-precision values add up exactly in double precision, whatever the comments' order.
     vectors = (np.arange(rows)[:, None] == comment_rows) @ features.vectors.astype(float)
     if vectors.size:
-        vectors[DISCUSSION] = vectors.sum(axis=0)
+        comments = vectors.sum(axis=0)
         vectors[TEXT] = features.article_vector
+        vectors[DISCUSSION] = unit_rows(vectors[TEXT]) + unit_rows(comments)
         vectors = weights.quantize(vectors)[0]
     return vectors.astype(np.int8)
 

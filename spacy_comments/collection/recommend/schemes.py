@@ -10,7 +10,7 @@ from .shelf import Field, Shelf
 
 
 class Scored(NamedTuple):
-    scores: Array  # of each candidate
+    scores: Array  # of each candidate; 0 for one that is not fit to show
     shares: Array  # candidates by source terms: what each term adds
 
 
@@ -38,6 +38,9 @@ class PaperQuery:
         else:
             tf = source.counts[row] / max(source.sizes[row - FIRST_TOPIC], 1)
             self.weights = tf * shelf.clusters.idf(columns) ** 2
+
+    def prior(self, slots: Array) -> float:
+        return 1
 
     def score(self, slots: list[int]) -> Scored:
         rows = slice(FIRST_TOPIC, None) if self.name == "CCA" else slice(TEXT, TEXT + 1)

@@ -1,9 +1,12 @@
 """How recommendations are chosen and filtered."""
 
+import math
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, get_args
 
 from dateutil.parser import isoparse
+from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
 from ...errors import InputError
@@ -11,6 +14,14 @@ from ...errors import InputError
 Scheme = Literal["default", "AA", "CA", "CCA", "ensemble"]
 PAPER_SCHEMES = ("AA", "CA", "CCA")
 MAX_COUNT = 100
+_DAY = relativedelta(hour=23, minute=59, second=59, microsecond=999_000)
+# By a date's length: 2024, 2024-05, 20240531 and 2024-05-31.
+_TO_END = {
+    4: _DAY + relativedelta(month=12, day=31),
+    7: _DAY + relativedelta(day=31),
+    8: _DAY,
+    10: _DAY,
+}
 
 
 class RecommendSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,31 +47,28 @@ class RecommendSettings(Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError("`exclude` takes several ids, not one string.")
         if self.ensemble and self.scheme != "ensemble":
             raise InputError('An ensemble\'s file needs the scheme "ensemble".')
-        first, last = self.days
+        first, last = day_range(self.since, self.until)
         if first > last:
             raise InputError(f"The date range is empty: {self.since} is after {self.until}.")
 
-    @property
-    def days(self) -> tuple[float, float]:
-        """The date range. A bound with no time of day covers its whole day, month or year."""
-        from dateutil.relativedelta import relativedelta
 
-        first, last = -float("inf"), float("inf")
-        if self.since:
-            first = _days(_moment(self.since))
-        if self.until:
-            unit = {4: "years", 7: "months", 8: "days", 10: "days"}.get(len(self.until))
-            to_end = relativedelta(**{unit: 1, "microseconds": -1000} if unit else {})  # type: ignore[arg-type]
-            last = _days(_moment(self.until) + to_end)
-        return first, last
+def day_range(since: str | None, until: str | None) -> tuple[float, float]:
+    """In days since 1970. A bound with no time of day covers its whole day, month or year."""
+    first, last = -math.inf, math.inf
+    if since:
+        first = _days(_moment(since))
+    if until:
+        last = _days(_moment(until) + _TO_END.get(len(until), relativedelta()))
+    return first, last
 
 
+@lru_cache(maxsize=16)
 def day_of(date: str | None) -> float:
     """Days since 1970; NaN for no date."""
     try:
         return _days(_moment(date or ""))
     except InputError:
-        return float("nan")
+        return math.nan
 
 
 def _moment(date: str) -> datetime:

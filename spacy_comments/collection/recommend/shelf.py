@@ -1,18 +1,22 @@
 """The indexed articles of one language, with the term statistics that they share."""
 
+import math
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from spacy.strings import hash_string
 
 from ...arrays import Array
 from .postings import Postings, Vocabulary
-from .profile import FIRST_TOPIC, TEXT, Profile
-from .settings import day_of
+from .profile import FIRST_TOPIC, TEXT, Profile, thread_weights
+from .settings import day_of, day_range
 
 _BATCH = 1024  # profiles whose terms are numbered together
-_POSTINGS_READ = 4000  # by one search, however many articles there are
+_POSTINGS_A_CANDIDATE = 160  # what a search reads, however many articles there are
+_VACANT = Profile("", None, None, None, "", 0, (), (), (), *[b""] * 6)
 
 Field = Callable[[Profile], Array]  # a weight in [0, 1] for each of a profile's terms
 
@@ -32,6 +36,10 @@ class Frequencies:
         """Lucene's classic inverse document frequency."""
         return 1 + np.log((self.documents + 1) / (self.holding[columns] + 1))
 
+    @property
+    def highest_idf(self) -> float:
+        return 1 + math.log(self.documents + 1)
+
 
 class Overlap(NamedTuple):
     """The terms that some articles share with a source."""
@@ -41,6 +49,11 @@ class Overlap(NamedTuple):
     cell: Array  # the place among all the articles' terms, end to end
 
 
+class Allowed(NamedTuple):
+    mask: Array  # over the slots
+    share: float  # of the live articles
+
+
 class Shelf:
     """Each article has a slot. A removed article's slot stays empty, and a changed one moves."""
 
@@ -48,12 +61,15 @@ class Shelf:
         self.slots: dict[str, int] = {}
         self.profiles: list[Profile] = []
         self.columns: list[Array] = []
+        self.weights: list[Array] = []  # `thread_weights`
         self.days = np.zeros(0)
+        self.keys = np.zeros(0, np.uint64)  # hashes of the ids, to break ties
         self.is_live = np.zeros(0, bool)
         self.vocabulary = Vocabulary()
         self.texts, self.clusters, self.threads = Frequencies(), Frequencies(), Frequencies()
         self._pending: dict[str, Profile] = {}
         self._postings: dict[Field, Postings] = {}
+        self._ranges: dict[tuple[str | None, str | None], Allowed] = {}
         self._slot_scratch = self._column_scratch = np.zeros(1, np.int32)
 
     def put(self, profile: Profile) -> None:
@@ -65,7 +81,20 @@ class Shelf:
         if self._pending.pop(id, None) is None:
             slot = self.slots.pop(id)
             self._count(slot, -1)
-            self.is_live[slot] = False
+            self.is_live[slot], self.profiles[slot] = False, _VACANT
+            self.columns[slot], self.weights[slot] = np.zeros(0, np.int32), np.zeros(0)
+            self._ranges.clear()
+
+    @property
+    def is_mostly_empty(self) -> bool:
+        return 2 * len(self.slots) < len(self.profiles)
+
+    def compacted(self) -> "Shelf":
+        """The same articles, without the postings and terms that removed ones left behind."""
+        shelf = Shelf()
+        for profile in chain(map(self.profile, self.slots.values()), self._pending.values()):
+            shelf.put(profile)
+        return shelf
 
     def settle(self) -> None:
         """Give slots to the profiles that were put. Everything below needs this done."""
@@ -81,7 +110,11 @@ class Shelf:
         for slot, profile in enumerate(added, len(self.profiles)):
             self.slots[profile.id] = slot
             self.profiles.append(replace(profile, packed_terms=b""))  # the columns say the same
+            self.weights.append(thread_weights(profile).astype(np.float16))
             self._count(slot, 1)
+        keys = np.array([hash_string(profile.id) for profile in added], np.uint64)
+        self.keys = np.append(self.keys, keys)
+        self._ranges.clear()
         self.days = np.append(self.days, [day_of(profile.published) for profile in added])
         self.is_live = np.append(self.is_live, np.ones(len(added), bool))
         self._slot_scratch = np.zeros(len(self.profiles), np.int32)
@@ -97,23 +130,46 @@ class Shelf:
         terms = self.vocabulary.terms[self.columns[slot]]
         return replace(self.profiles[slot], packed_terms=terms.astype("<u8").tobytes())
 
-    def search(self, field: Field, columns: Array, weights: Array) -> tuple[Array, Array]:
-        """Live slots with their rough scores, from the terms that give most for their cost."""
+    def columns_of(self, profile: Profile) -> Array:
+        return self.vocabulary.columns(profile.terms)
+
+    def published_within(self, since: str | None, until: str | None) -> Allowed:
+        if not (since or until):
+            return Allowed(self.is_live, 1)
+        if (since, until) not in self._ranges:
+            first, last = day_range(since, until)
+            mask = self.is_live & (first <= self.days) & (self.days <= last)
+            self._ranges = {(since, until): Allowed(mask, max(mask.sum(), 1) / len(self.slots))}
+        return self._ranges[since, until]
+
+    def search(
+        self,
+        field: Field,
+        columns: Array,
+        weights: Array,
+        allowed: Allowed,
+        barred: list[int],
+        candidates: int,
+    ) -> tuple[Array, Array]:
+        """Slots with rough scores, from the query's terms that give most for their cost."""
         costs = self.threads.holding[columns]
         useful = np.flatnonzero((weights > 0) & (costs > 0))
         order = useful[np.argsort(-weights[useful] / np.sqrt(costs[useful]), kind="stable")]
-        spent = np.cumsum(costs[order])
-        read = order[: np.searchsorted(spent, _POSTINGS_READ) + 1]
+        budget = candidates * _POSTINGS_A_CANDIDATE / allowed.share
+        read = order[: np.cumsum(costs[order]).searchsorted(int(budget)) + 1]
         slots, products = self._postings_of(field).read(columns[read], weights[read])
         # Sums by slot with no array as long as the shelf: a slot's last posting collects them.
         self._slot_scratch[slots] = np.arange(len(slots))
         sums = np.bincount(self._slot_scratch[slots], products, len(slots))
-        found = np.flatnonzero((sums > 0) & self.is_live[slots])
-        return slots[found], sums[found]
+        found = np.flatnonzero(sums > 0)
+        slots = slots[found]
+        self._slot_scratch[barred] = -1
+        kept = allowed.mask[slots] & (self._slot_scratch[slots] >= 0)
+        return slots[kept], sums[found[kept]]
 
     def _postings_of(self, field: Field) -> Postings:
         def row_of(slot: int) -> tuple[Array, Array]:
-            weights = np.ceil(field(self.profiles[slot]) * 255 * self.is_live[slot])
+            weights = np.ceil(field(self.profiles[slot]) * 255)
             held = np.flatnonzero(weights)
             return self.columns[slot][held], weights[held].astype(np.uint8)
 

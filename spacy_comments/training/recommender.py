@@ -1,0 +1,88 @@
+"""Fit the shipped recommendation weights on the links that readers posted."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp, softmax
+
+from .. import weights
+from ..arrays import Array
+from ..collection.recommend import Index, Preference, RecommendSettings
+from ..collection.recommend.blend import SHIPPED_BLEND, BlendQuery
+from ..collection.recommend.duplicates import Identity
+from ..collection.recommend.ensemble import SHIPPED_ENSEMBLE
+from ..collection.recommend.listing import Listing
+from ..collection.recommend.profile import Profile
+from .corpora import is_held_out
+from .ensemble import Learner, examples, fit_ensemble
+from .recommender_corpus import Citation, CitedCollection
+
+_RIVALS = 100  # the candidates that a cited article has to beat
+
+
+def train_recommender(
+    collection: CitedCollection,
+    folder: Path = weights.SHIPPED,
+    is_judged: Callable[[str], bool] = is_held_out,
+) -> None:
+    """Write the default scheme's exponents and the ensemble."""
+    citations = [c for c in collection.citations if not is_judged(c.source.id)]
+    weights.save(train_blend(collection.index, citations), SHIPPED_BLEND, folder)
+    weights.save(train_ensemble(collection.index, citations, "gp"), SHIPPED_ENSEMBLE, folder)
+
+
+def train_ensemble(index: Index, citations: list[Citation], learner: Learner) -> weights.Weights:
+    clicks = [Preference(c.source.id, c.topic, cited) for c in citations for cited in c.cited]
+    return fit_ensemble(*examples(index, clicks), learner)
+
+
+def train_blend(index: Index, citations: list[Citation]) -> weights.Weights:
+    """Each citation counts twice, with and without its comment, which often names what it cites."""
+    contests = [
+        contest
+        for citation in citations
+        for source in (citation.source, citation.source_without)
+        if (contest := _contest(index, source, citation))
+    ]
+    coefficients = fit_choice_model(contests)
+    # Only the order matters; at this scale a score grows in step with likeness.
+    return {"exponents": coefficients / coefficients[:3].sum()}
+
+
+def fit_choice_model(contests: list[tuple[Array, Array]]) -> Array:
+    """A conditional logit, from each contest's signals and the mask of its chosen rows."""
+    size = max(len(chosen) for _, chosen in contests)
+    signals = np.zeros((len(contests), size, contests[0][0].shape[1]))
+    offered, won = np.full((2, len(contests), size), -np.inf)
+    for at, (rows, chosen) in enumerate(contests):
+        signals[at, : len(rows)], offered[at, : len(rows)] = rows, 0
+        won[at, np.flatnonzero(chosen)] = 0
+
+    def loss(coefficients: Array) -> tuple[float, Array]:
+        scores = signals @ coefficients
+        surprise = logsumexp(scores + offered, axis=1) - logsumexp(scores + won, axis=1)
+        errors = softmax(scores + offered, axis=1) - softmax(scores + won, axis=1)
+        gradient = np.einsum("cr,crs->s", errors, signals)
+        return surprise.sum() + coefficients @ coefficients / 2, gradient + coefficients
+
+    return minimize(loss, np.zeros(signals.shape[2]), jac=True).x
+
+
+class _Undated(BlendQuery):
+    """Finds rivals by their terms alone, so that the fit owes nothing to earlier weights."""
+
+    def prior(self, slots: Array) -> Array:
+        return np.ones(len(slots))
+
+
+def _contest(index: Index, source: Profile, citation: Citation) -> tuple[Array, Array] | None:
+    shelf, settings = index.shelf(source.lang), RecommendSettings()
+    columns = shelf.columns_of(source)
+    query = _Undated(shelf, source, columns, source.row_of(citation.topic))
+    found, _ = Listing(shelf, source, columns, settings).candidates(query, _RIVALS)
+    own = Identity.of(source)
+    slots = [slot for slot in found if not own.is_copy_of(Identity.of(shelf.profiles[slot]))]
+    chosen = np.array([shelf.profiles[slot].id in citation.cited for slot in slots])
+    return (query.signals(slots)[0], chosen) if chosen.any() else None
