@@ -26,9 +26,14 @@ def cut(graph: Matrix, parts: int, sizes: Array | None = None, imbalance: int = 
         labels[linked] = pymetis.part_graph(
             parts,
             adjacency,
-            vweights=None if sizes is None else sizes[linked],
+            vweights=None if sizes is None else _capped(sizes[linked], parts),
             eweights=np.ceil(graph.data / graph.data.max() * _WEIGHT_LEVELS).astype(int),
             recursive=True,
             options=pymetis.Options(seed=0, ufactor=imbalance),
         ).vertex_part
     return labels
+
+
+def _capped(sizes: Array, parts: int) -> Array:
+    """It also complains if one vertex is so heavy that a bisection leaves a side empty."""
+    return np.minimum(sizes, max(np.sort(sizes)[:-parts].sum() // parts, 1))

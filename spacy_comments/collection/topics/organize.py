@@ -1,13 +1,26 @@
-"""Give a thread its topics."""
+"""Give a thread its topics, and keep them as its comments come and go."""
 
 import numpy as np
+from msgspec.structs import replace
 
-from ...arrays import Array, binary, count_matrix, unit_sparse_rows, with_values
-from ...components.terms import Kind
+from ...arrays import Array
 from ...records import AnalyzedThread, Topic
-from ..features import Features, spelling
-from .cut import cut
+from ..features import Features
+from .activity import add_activity
+from .communities import Communities
+from .continuity import evolve, inherit
+from .describe import describe
+from .discussion import NONE, SAMPLE, Discussion, Texts
+from .graph import neighbour_graph
+from .paper import entity_based, k_means, paper_space, plain_metis
 from .settings import TopicSettings, TopicState
+from .space import Space
+
+_PAPER_METHODS = {"paper": entity_based, "kmeans": k_means, "metis": plain_metis}
+_EACH_TOPIC = 150  # the texts that stand for a topic in a large thread
+_GROWTH = 0.1  # of the thread at its last partition: this much change calls for another
+_DRIFT = 0.025  # as do this many newcomers that fit no topic well
+_POOR_FIT = 0.12  # the share of a settled thread that lies as far from its topics
 
 
 def organize(
@@ -17,29 +30,132 @@ def organize(
     state: TopicState | None = None,
     fresh: Array | None = None,
 ) -> TopicState:
-    """Set each comment's topic, and the thread's topics, in place."""
-    comments = thread.comments
-    order = sorted(range(len(comments)), key=lambda at: (comments[at].text, comments[at].id))
-    mentions = features.mentions
-    mentions = mentions[(mentions["owner"] >= 0) & (mentions["kind"] <= Kind.PHRASE)]
-    terms, column = np.unique(mentions["term"], return_inverse=True)
-    shape = len(comments), len(terms)
-    present = binary(count_matrix(mentions["owner"], column, shape))[np.array(order, int)]
-    idf = np.log((len(comments) + 1) / np.maximum(present.sum(axis=0), 1))
-    weighted = unit_sparse_rows(with_values(present, idf[present.indices]))
-    graph = weighted @ weighted.T
-    graph.setdiag(0)
-    graph.eliminate_zeros()
-    labels = cut(graph, min(settings.max_topics, 1 + len(comments) // 12), imbalance=300)
-    for row, label in zip(order, labels.tolist(), strict=True):
-        comments[row].topic = label if label >= 0 else None
-    thread.topics = []
-    for label in np.unique(labels[labels >= 0]).tolist():
-        members = np.flatnonzero(labels == label)
-        centre = weighted[members].sum(axis=0)
-        best = [at for at in np.argsort(-centre, kind="stable")[:10] if centre[at] > 0]
-        words = [spelling(thread, mentions[column == at]) for at in best]
-        central = members[np.argsort(-(weighted[members] @ centre), kind="stable")]
-        shown = [comments[order[at]].id for at in central[: settings.representatives]]
-        thread.topics.append(Topic(label, words[0], words, len(members), shown))
-    return TopicState(len(thread.topics), len(comments))
+    """Set each comment's topic, and the thread's topics, in place.
+
+    With the state of the last run, the thread still has that run's topics, and `fresh` holds the
+    rows of the comments that are new or changed.
+    """
+    old_topics = thread.topics if state else []
+    run = _Run(thread, features, settings)
+    previous, unplaced = run.standing(old_topics, fresh)
+    state = replace(state) if state else TopicState()
+    state.changes += 0 if fresh is None else len(fresh)
+    size = len(run.texts.live)
+    change = max(state.changes, state.partitioned - size) / max(state.partitioned, 1)
+    labels = previous
+    if len(run.texts):
+        settled = (
+            change < _GROWTH and previous.max() > NONE and len(old_topics) <= settings.max_topics
+        )
+        if settled:
+            labels, misfits = run.place(previous, unplaced)
+            state.misfits += misfits
+        if not settled or state.misfits > _DRIFT * state.partitioned:
+            labels = run.partition(previous, len(old_topics), change)
+            state = replace(state, partitioned=size, changes=0, misfits=0)
+    run.publish(labels, old_topics, state)
+    return state
+
+
+class _Run:
+    """One call's work. A label is a place in the last run's list of topics, or a higher number."""
+
+    def __init__(self, thread: AnalyzedThread, features: Features, settings: TopicSettings) -> None:
+        self.thread, self.features, self.settings = thread, features, settings
+        self.texts = Texts.of(thread.comments)
+        self._last: tuple[Discussion, Space] | None = None
+
+    def standing(self, old_topics: list[Topic], fresh: Array | None) -> tuple[Array, Array]:
+        """Each text's label in the last run, and a mask of the texts that are new to it."""
+        texts, previous = self.texts, np.full(len(self.texts), NONE)
+        unplaced = np.ones(len(texts), bool)
+        if old_topics:
+            place: dict[int | None, int] = {topic.id: at for at, topic in enumerate(old_topics)}
+            labels = np.array([place.get(c.topic, NONE) for c in self.thread.comments], int)
+            np.maximum.at(previous, texts.of_live, labels[texts.live])
+            unplaced[texts.of_live[~np.isin(texts.live, () if fresh is None else fresh)]] = False
+        return previous, unplaced
+
+    def place(self, previous: Array, unplaced: Array) -> tuple[Array, int]:
+        """Put new texts in the topics that there are. Also counts those that fit poorly."""
+        discussion, space = self._view(_sample(previous) | unplaced)
+        chosen, labels = discussion.chosen, previous.copy()
+        placed = space.place(previous[chosen], unplaced[chosen], previous[chosen])
+        # An earlier comment stays where it is, unless it has become part of a flood.
+        stays = ~unplaced[chosen] & (space.speaks | space.follows)
+        labels[chosen] = np.where(stays, previous[chosen], placed)
+        fits = space.closeness(np.where(stays, placed, NONE)).max(axis=1, initial=0)
+        usual = np.sort(fits[stays & space.speaks])
+        poor = usual[int(_POOR_FIT * len(usual))] if len(usual) else np.inf
+        return labels, int(((fits < poor) & unplaced[chosen] & space.speaks).sum())
+
+    def partition(self, previous: Array, known: int, growth: float) -> Array:
+        """Partition a sample, which is the whole of most threads, and place the rest."""
+        discussion, space = self._view(np.ones(len(self.texts), bool))
+        rows, most = np.flatnonzero(space.speaks)[:SAMPLE], self.settings.max_topics
+        labels = np.full(len(discussion), NONE)
+        if len(rows) == 0:
+            return labels
+        if self.settings.method != "default":
+            found = _PAPER_METHODS[self.settings.method](discussion, space, rows, most)
+            labels[rows] = inherit(found, previous[rows], known)
+        else:
+            sampled = space.take(rows)
+            graph = neighbour_graph(sampled, [discussion.comments[row] for row in rows.tolist()])
+            communities = Communities(graph, sampled, most)
+            if previous[rows].max() > NONE:
+                labels[rows] = evolve(communities, previous[rows], known, growth)
+            else:
+                labels[rows] = inherit(communities.find(), previous[rows], known)
+        if labels.max() == NONE:  # no two comments have anything in common
+            labels[rows] = inherit(np.zeros(len(rows), int), previous[rows], known)
+        return space.place(labels, np.arange(len(labels)) > rows[-1], previous)
+
+    def publish(self, labels: Array, old_topics: list[Topic], state: TopicState) -> None:
+        """Write the topics, largest first, into the thread, and their ids into the state."""
+        thread, texts = self.thread, self.texts
+        sizes = np.bincount(labels + 1, texts.copies)[1:].astype(int)
+        order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        ids: list[int | None] = [None] * (len(sizes) + 1)
+        thread.topics = []
+        for label in order.tolist():
+            is_new = label >= len(old_topics)
+            topic = Topic(
+                state.next_id if is_new else old_topics[label].id, "", [], int(sizes[label]), []
+            )
+            state.next_id += is_new
+            ids[label] = topic.id
+            thread.topics.append(topic)
+        of_comments = np.full(len(thread.comments), NONE)
+        of_comments[texts.live] = labels[texts.of_live]
+        for comment, label in zip(thread.comments, of_comments.tolist(), strict=True):
+            comment.topic = ids[label]
+        known = {topic.id: (topic.label, state.labels.get(topic.id, [])) for topic in old_topics}
+        state.labels = {}
+        if thread.topics:
+            number = np.full(len(ids), NONE)
+            number[order] = np.arange(len(order))
+            discussion, space = self._view(_sample(labels))
+            numbers, wanted = number[labels[discussion.chosen]], self.settings.representatives
+            state.labels = describe(discussion, space, numbers, thread.topics, known, wanted)
+            add_activity(thread.topics, thread.comments)
+
+    def _view(self, wanted: Array) -> tuple[Discussion, Space]:
+        chosen, method = np.flatnonzero(wanted), self.settings.method
+        if self._last is None or not np.array_equal(self._last[0].chosen, chosen):
+            discussion = Discussion(self.thread, self.features, self.texts, chosen)
+            if method == "default":
+                self._last = discussion, Space.of(discussion)
+            else:
+                self._last = discussion, paper_space(discussion, needs_entity=method == "paper")
+        return self._last
+
+
+def _sample(labels: Array) -> Array:
+    """A mask of all texts or, if they are too many, the first so many with each label."""
+    if len(labels) <= SAMPLE:
+        return np.ones(len(labels), bool)
+    order = np.argsort(labels, kind="stable")
+    ranks = np.empty(len(labels), int)
+    ranks[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
+    return ranks < _EACH_TOPIC

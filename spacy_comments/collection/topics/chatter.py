@@ -1,0 +1,85 @@
+"""Words that any discussion uses, and so name no topic. They are lemmas."""
+
+from functools import cache
+
+import numpy as np
+from spacy.strings import hash_string
+
+from ...arrays import Array
+from ...components.lexicon import get_lexicon
+
+_INSULTS = {
+    "en": """
+        arse ass asshole bastard bitch bloody bs buffoon bullshit clown clueless crap crappy cretin
+        cunt damn dick dimwit douche drivel dumb dumbass dumbest fool foolish fuck fucked fucking
+        hack hell idiocy idiot idiotic ignorant imbecile jerk libtard loser moron moronic nonsense
+        pathetic piss prick retard retarded rubbish scum scumbag shill shit shitty shut stfu stupid
+        stupidity suck troll twat twit wanker wtf
+    """,
+    "it": """
+        buffone cagare cagata cazzata cazzo coglione coglioni cretino deficiente demente fanculo
+        fesso idiota ignorante imbecille merda minchia pagliaccio pirla ridicolo scemo schifo
+        stronzata stronzo stupido troll vaffanculo vergogna vergognare
+    """,
+}
+_FILLERS = {
+    "en": """
+        able absolutely actual actually ago agree agreed amazing answer anybody apparently argue
+        argument article ask author awesome bad basically begin believe best better big bit bring
+        bunch case certain certainly cheer clear clearly column come comment commenter completely
+        congrat congratulation cool correct couple course curious day deal decade definitely
+        different disagree dude easy edit end entire entirely especially etc exactly example
+        excellent fact fair far feel find fine folk funny glad god gon gonna good got great guess
+        guy haha half happen happy hard hear hello help hey hi high hmm honestly hope hour huge idea
+        imagine imho imo important instead interesting issue kind know large late leave let like
+        likely line literally little lmao lol long look lot love low main make man matter maybe mean
+        mention minute miss moment month mr mrs ms need new nice nope number obvious obviously oh ok
+        okay old one op opinion people person piece place point possible post poster pretty probably
+        problem question read real reason reply rest right say seem sense similar simple simply
+        single sir situation small somebody sorry sort sound start story stuff suppose sure talk
+        tell term thank thanks thing think thought thread time today ton topic totally true try type
+        understand use useful usually want way week wish wonder word world worse worst worth wow
+        write wrong yeah year yep yes yesterday
+    """,
+    "it": """
+        accordo ah ahah ahahah altro andare anno appunto arrivare articolo assolutamente avere
+        bellissimo bello bene beh bisogno boh bravo buongiorno buono capire caro caso cercare certo
+        chiamare chiedere ciao cioè cmq commento complimento comunque conoscere cosa credere dare
+        davvero dire discorso domanda dovere ecco effetto eh esatto esempio essere fare fatto fine
+        forse gente giorno giusto grande grazie guardare idea infatti lasciare leggere lol magari
+        male meglio mese mettere modo momento mondo nn nuovo oggi ok oh ora ottimo parere parlare
+        parola parte passare pensare perchè persona piacere piccolo po po' poco portare post potere
+        prendere primo problema proprio provare punto pure purtroppo qualcosa questione ragione resto
+        rimanere risposta riuscire roba saluto sapere scrivere scusa sembrare senso sentire signore
+        solo sperare stare stesso sì tanto tempo tenere tipo trovare ultimo unico usare vedere venire
+        veramente vero volere volta xd
+    """,
+}
+
+
+@cache
+def chatter_ids(lang: str) -> Array:
+    """The term ids of a language's fillers and insults; none for a language without a list."""
+    return np.append(_ids(_FILLERS.get(lang, "")), insult_ids(lang))
+
+
+@cache
+def insult_ids(lang: str) -> Array:
+    return _ids(_INSULTS.get(lang, ""))
+
+
+def is_filler(form: str, lang: str) -> bool:
+    return get_lexicon(lang).look_up(form)[0] in _lemmas(_FILLERS.get(lang, ""))
+
+
+def is_insult(form: str, lang: str) -> bool:
+    return get_lexicon(lang).look_up(form)[0] in _lemmas(_INSULTS.get(lang, ""))
+
+
+@cache
+def _lemmas(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _ids(words: str) -> Array:
+    return np.array(sorted(map(hash_string, _lemmas(words))), np.uint64)
