@@ -37,6 +37,10 @@ def stance_pairs(data: Path, name: str, part: Part) -> list[Pair]:
     return [pair for pair in pairs if _part_of(name, pair.group) == part]
 
 
+def training_pairs(data: Path, name: str) -> list[Pair]:
+    return stance_pairs(data, name, "fit") + stance_pairs(data, name, "calibrate")
+
+
 def _part_of(name: str, group: str | int) -> Part:
     first, second = (byte / 256 for byte in hashlib.sha256(str(group).encode()).digest()[:2])
     if name == "nixon_kennedy" or (first < 0.25 if name in _SPLIT_AGAIN else is_held_out(group)):

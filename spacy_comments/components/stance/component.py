@@ -1,7 +1,8 @@
 """The `comment_stance` component."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from importlib import import_module
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from spacy.language import Language
@@ -9,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...arrays import Array
-from ...weights import shipped
+from ...weights import Weights, shipped
 from ..base import ThreadComponent
 from ..language import foreign_rows
 from ..layout import get_layout, store
@@ -20,7 +21,13 @@ from .pairs import Passages, get_pairs
 from .scoring import score_stances
 from .shallow import paper_stances
 
-_FILES = {"default": "{lang}/stance", "paper": "xx/stance_paper", "trf": "{lang}/stance"}
+_FILES = {"default": "{lang}/stance", "paper": "xx/stance_paper", "trf": "{lang}/stance_trf"}
+
+
+class Model(Protocol):
+    weights: Weights
+
+    def logits(self, doc: Doc, passages: Passages, response: Array, target: Array) -> Array: ...
 
 
 class CommentStance(ThreadComponent):
@@ -29,7 +36,14 @@ class CommentStance(ThreadComponent):
     def __init__(self, nlp: Language, name: str, method: str = "default") -> None:
         super().__init__(nlp, name, method)
         self.weights = shipped(_FILES[method].format(lang=nlp.lang)) or {}
-        self._model: LinearModel | None = None
+        self._model: Model | None = None
+        if method == "trf":
+            import_module("..trf", __package__)  # a missing extra is reported now, not at first use
+
+    def __reduce__(self) -> tuple:
+        """Another process gets the weights, and builds its own model from them."""
+        state = {**vars(self), "name": self.name, "_model": None}
+        return _restored, (state,)
 
     def annotate(self, doc: Doc) -> None:
         if not self.weights:
@@ -50,11 +64,26 @@ class CommentStance(ThreadComponent):
         if self.method == "paper":
             return paper_stances(doc, passages, response, self.weights)
         if self._model is None or self._model.weights is not self.weights:
-            self._model = LinearModel(self.weights)
-        return decide(self._model.logits(doc, passages, response, target), self.weights)
+            self._model = self._build_model()
+        logits = self._model.logits(doc, passages, response, target)
+        return decide(logits, passages.lengths[np.array([response, target])], self.weights)
+
+    def _build_model(self) -> Model:
+        if self.method == "trf":
+            from ..trf.stance import TransformerModel
+
+            return TransformerModel(self.weights)
+        return LinearModel(self.weights)
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return score_stances(examples)
+
+
+def _restored(state: dict[str, Any]) -> CommentStance:
+    component = CommentStance.__new__(CommentStance)
+    for name, value in state.items():
+        setattr(component, name, value)
+    return component
 
 
 def _spread(values: Array, judged: Array) -> Array:

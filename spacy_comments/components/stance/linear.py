@@ -6,16 +6,30 @@ from spacy.tokens import Doc
 from ...arrays import Array
 from ...weights import Weights
 from ..results import STANCES
-from .features import BUCKETS, describe
+from .features import describe
+from .grams import BUCKETS, Lexicon
 from .pairs import Passages
+
+
+def gram_table(weights: Weights) -> Array:
+    table = np.zeros((BUCKETS, len(STANCES)), np.float32)
+    table[weights["gram_buckets"]] = weights["grams"]
+    return table
 
 
 class LinearModel:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        self.gram_table = np.zeros((BUCKETS, len(STANCES)), np.float32)
-        self.gram_table[weights["gram_buckets"]] = weights["grams"]
+        self._lexicon = Lexicon(weights)
+        self._grams = gram_table(weights)
 
     def logits(self, doc: Doc, passages: Passages, response: Array, target: Array) -> Array:
-        features = describe(doc, passages, np.zeros(0))
-        return (features.grams @ self.gram_table)[response] + self.weights["bias"]
+        features, weights = describe(doc, passages, response, target, self._lexicon), self.weights
+        of_response = (
+            features.grams @ self._grams
+            + features.meaning @ weights["meaning"]
+            + features.as_response @ weights["as_response"]
+        )
+        of_target = features.as_target @ weights["as_target"]
+        of_pair = features.relation @ weights["relation"] + weights["bias"]
+        return of_response[response] * features.bearing[:, None] + of_target[target] + of_pair

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from spacy.tokens import Doc
 
-from ...arrays import Array, concatenated_ranges, shifted
+from ...arrays import Array, concatenated_ranges, sequence_hashes, shifted
 from ..layout import ARTICLE, get_layout, get_text, stored
 from ..quotes import get_quotes
 from ..words import Words, get_words
 
 QUOTED_SHARE = 0.8  # of a reply's quoted words that its parent must have, to be their source
+SHORTEST_RUN_ON = 3  # words on a `>` line, and in no source, that make an answer
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Passages:
     @cached_property
     def position(self) -> Array:
         return np.arange(len(self.row)) - self.offsets[self.row]
+
+    @cached_property
+    def damping(self) -> Array:
+        """What a passage's counts are scaled by, so that its length alone decides little."""
+        return 1 / np.sqrt(self.lengths + 4, dtype=np.float32)
 
     def total(self, values: Array) -> Array:
         return np.bincount(self.row, values, self.count)
@@ -64,7 +70,7 @@ def get_pairs(doc: Doc) -> Pairs:
     links = stored(doc, "links") or dict.fromkeys(("comment", "sentence"), np.zeros(0, int))
     comments = len(layout)
     written = (words.owner != ARTICLE) & ~words.by_form(_is_mention, bool)
-    borrowed = written & _borrowed(doc, words)
+    borrowed = written & _with_marks(words, _quoted(doc, words, layout.parents))
     own = written & ~borrowed
     speaks = np.bincount(words.owner[own], minlength=comments) > 0
     # A comment that only quotes takes no side, but a reply to it answers what it quotes.
@@ -93,16 +99,41 @@ def _is_mention(form: str) -> bool:
     return form[0] == "@"
 
 
-def _borrowed(doc: Doc, words: Words) -> Array:
+def _quoted(doc: Doc, words: Words, parents: Array) -> Array:
+    """Where line breaks were lost, a `>` line swallows the answer too, which is then given back."""
+    quoted = ~get_quotes(doc).is_own(words.start)
+    written = words.is_word & (words.owner != ARTICLE)
+    speaks = np.bincount(words.owner[written & ~quoted], minlength=len(parents)) > 0
+    suspect = written & ~speaks[words.owner]
+    if not suspect.any():
+        return quoted
+    sources = np.append(parents[words.owner[suspect]], ARTICLE)
+    at = np.flatnonzero(suspect | (words.is_word & np.isin(words.owner, sources)))
+    form, owner, suspect = words.form[at], words.owner[at], suspect[at]
+    trigram = sequence_hashes(shifted(form, 2), shifted(form, 1), form)
+    known = sequence_hashes(owner, trigram)
+    found = np.isin(sequence_hashes(parents[owner], trigram), known)
+    found |= np.isin(trigram, trigram[owner == ARTICLE])
+    new = suspect & ~(found | shifted(found, -1) | shifted(found, -2))
+    answers = np.bincount(owner[new], minlength=len(parents)) >= SHORTEST_RUN_ON
+    # A word takes with it the punctuation up to the next word.
+    is_returned = np.zeros(len(words), bool)
+    is_returned[at[new & answers[owner]]] = True
+    last_word = np.maximum.accumulate(np.arange(len(words)) * words.is_word)
+    return quoted & ~is_returned[last_word]
+
+
+def _with_marks(words: Words, borrowed: Array) -> Array:
     """Quoted words, with the marks and punctuation around them."""
-    borrowed = ~get_quotes(doc).is_own(words.start)
     if not borrowed.any():
         return borrowed
     continues = ~words.is_word & (words.owner == shifted(words.owner, 1))
     attached = continues & (words.start == shifted(words.end, 1))
     for _ in range(3):
-        borrowed |= attached & shifted(borrowed, 1)
-    return borrowed | (~words.is_word & ~attached & shifted(borrowed & ~words.opens_sentence, -1))
+        borrowed = borrowed | (attached & shifted(borrowed, 1))
+    for _ in range(2):
+        borrowed |= ~words.is_word & ~attached & shifted(borrowed & ~words.opens_sentence, -1)
+    return borrowed
 
 
 def _quotes_of_parents(words: Words, parents: Array, borrowed: Array) -> Array:

@@ -45,7 +45,7 @@ def _judged(doc: Doc, golds: list[dict[str, Any]]) -> Iterator[tuple[int, int, f
         if gold.get("reply_stance") is not None:
             yield label_number(gold["reply_stance"]), *_answer(doc, "reply_stance", comment)
         if gold.get("stance") is not None:
-            link = _gold_link(doc, comment, gold.get("links") or [])
+            link = gold_link(doc, comment, gold.get("links") or [])
             yield label_number(gold["stance"]), *_answer(doc, "link_stance", link)
 
 
@@ -56,7 +56,7 @@ def _answer(doc: Doc, name: str, row: int | None) -> tuple[int, float]:
     return int(stances["label"][row]), float(stances["score"][row])
 
 
-def _gold_link(doc: Doc, comment: int, ranges: list) -> int | None:
+def gold_link(doc: Doc, comment: int, ranges: list) -> int | None:
     """The comment's best link that overlaps a gold range; failing that, its best link."""
     links, layout = stored(doc, "links"), get_layout(doc)
     if links is None:

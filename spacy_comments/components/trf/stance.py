@@ -6,10 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 
 from ...arrays import Array
 from ...weights import Weights, pack_strings, unpack_strings
 from ..results import STANCES
+from ..stance.pairs import Passages
 from .adapters import add_adapters, load_tuned, tuned_weights
 from .hub import HubModel, to_array
 
@@ -48,6 +50,16 @@ class CrossEncoder:
             for rows, _, output in self.hub.run(targets, responses):
                 logits[rows] = to_array(output.logits)
         return logits
+
+
+class TransformerModel:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._encoder = CrossEncoder.from_weights(weights)
+
+    def logits(self, doc: Doc, passages: Passages, response: Array, target: Array) -> Array:
+        texts = passages.texts(doc)
+        return self._encoder.logits(*([texts[row] for row in side] for side in (target, response)))
 
 
 class _StanceHead(torch.nn.Module):
