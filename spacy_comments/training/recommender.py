@@ -48,7 +48,7 @@ def train_blend(index: Index, citations: list[Citation]) -> weights.Weights:
     ]
     coefficients = fit_choice_model(contests)
     # Only the order matters; at this scale a score grows in step with likeness.
-    return {"exponents": coefficients / coefficients[:3].sum()}
+    return {"exponents": coefficients / np.abs(coefficients[:3]).sum()}
 
 
 def fit_choice_model(contests: list[tuple[Array, Array]]) -> Array:

@@ -39,13 +39,12 @@ class Identity(NamedTuple):
         """The same page, or most of the shorter text is in the longer."""
         if self.address and self.address == other.address:
             return True
-        if self.sample.isdisjoint(other.sample):
+        samples, shared = (self.sample, other.sample), len(self.sample & other.sample)
+        if shared <= _SHARED * _SHORTEST * max(map(len, samples)):
             return False
-        samples = self.sample, other.sample
         # A full sample says nothing about hashes above its highest.
         limit = min(max(sample) if len(sample) == _SAMPLE else 2**32 for sample in samples)
-        shorter, longer = sorted(sum(pair <= limit for pair in sample) for sample in samples)
-        return len(self.sample & other.sample) >= _SHARED * max(shorter, _SHORTEST * longer)
+        return shared >= _SHARED * min(sum(pair <= limit for pair in sample) for sample in samples)
 
 
 @lru_cache(maxsize=2**14)

@@ -48,6 +48,9 @@ class Listing:
             chosen, copies = self._without_copies(slots, self._aged(np.array(slots), scores))
             if is_all or len(chosen) == self._settings.count or copies < len(slots) / 4:
                 break
+        if not self._settings.half_life:
+            least = query.least_share * max(chosen.values(), default=0)
+            chosen = {at: score for at, score in chosen.items() if score >= least}
         profiles = [self._shelf.profiles[slots[at]] for at in chosen]
         explanations = self._explanations(shares[list(chosen)])
         return [
@@ -61,7 +64,7 @@ class Listing:
         slots, rough = shelf.search(
             query.field, self._columns, query.weights, self._allowed, self._barred, wanted
         )
-        rough *= query.prior(slots)
+        rough = rough * query.prior(slots)
         best = self._best(slots, rough, wanted)
         if self._settings.half_life:  # the newest alone might all prove unfit
             best |= self._best(slots, self._aged(slots, rough), wanted)

@@ -30,6 +30,8 @@ def _cluster_tf(profile: Profile) -> Array:
 class PaperQuery:
     """R(s, d) = the sum over terms t of tf_T(t, s) * tf_rs(t, d) * idf_T(t)^2, for s of type T."""
 
+    least_share = 0.0
+
     def __init__(self, name: str, shelf: Shelf, source: Profile, columns: Array, row: int) -> None:
         self.name, self._shelf, self._columns = name, shelf, columns
         self.field: Field = _cluster_tf if name == "CCA" else _text_tf

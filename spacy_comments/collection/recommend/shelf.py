@@ -15,7 +15,7 @@ from .profile import FIRST_TOPIC, TEXT, Profile, thread_weights
 from .settings import day_of, day_range
 
 _BATCH = 1024  # profiles whose terms are numbered together
-_POSTINGS_A_CANDIDATE = 160  # what a search reads, however many articles there are
+_POSTINGS_A_CANDIDATE = 600  # what a search reads, however many articles there are
 _VACANT = Profile("", None, None, None, "", 0, (), (), (), *[b""] * 6)
 
 Field = Callable[[Profile], Array]  # a weight in [0, 1] for each of a profile's terms
@@ -36,9 +36,10 @@ class Frequencies:
         """Lucene's classic inverse document frequency."""
         return 1 + np.log((self.documents + 1) / (self.holding[columns] + 1))
 
-    @property
-    def highest_idf(self) -> float:
-        return 1 + math.log(self.documents + 1)
+    def rarity(self, columns: Array) -> Array:
+        """An idf that is 1 for a term of one document, and near 0 for a term of all."""
+        most = self.documents + 2
+        return np.log(most / (self.holding[columns] + 1)) / math.log(most / 2)
 
 
 class Overlap(NamedTuple):
