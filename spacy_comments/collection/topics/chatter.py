@@ -24,35 +24,39 @@ _INSULTS = {
 }
 _FILLERS = {
     "en": """
-        able absolutely actual actually ago agree agreed amazing answer anybody apparently argue
-        argument article ask author awesome bad basically begin believe best better big bit bring
-        bunch case certain certainly cheer clear clearly column come comment commenter completely
-        congrat congratulation cool correct couple course curious day deal decade definitely
-        different disagree dude easy edit end entire entirely especially etc exactly example
-        excellent fact fair far feel find fine folk funny glad god gon gonna good got great guess
-        guy haha half happen happy hard hear hello help hey hi high hmm honestly hope hour huge idea
-        imagine imho imo important instead interesting issue kind know large late leave let like
-        likely line literally little lmao lol long look lot love low main make man matter maybe mean
-        mention minute miss moment month mr mrs ms need new nice nope number obvious obviously oh ok
-        okay old one op opinion people person piece place point possible post poster pretty probably
-        problem question read real reason reply rest right say seem sense similar simple simply
-        single sir situation small somebody sorry sort sound start story stuff suppose sure talk
-        tell term thank thanks thing think thought thread time today ton topic totally true try type
-        understand use useful usually want way week wish wonder word world worse worst worth wow
-        write wrong yeah year yep yes yesterday
+        able absolutely actual actually ago agree agreed aka amazing answer anybody anyway
+        apparently argue argument article ask author awesome bad basically begin believe best bet
+        better big bit bring bunch case certain certainly check cheer clear clearly column come
+        comment commenter completely congrat congratulation cool correct correctly couple course
+        curious darn day deal decade decent definitely different disagree doubt dude easy edit end
+        entire entirely especially etc exactly example excellent exist expect fact fair far favorite
+        feel find fine folk forget funny glad god gon gonna good got great guess guy haha half
+        happen happy hard hear hello help hey hi high hmm honestly hope hour huge idea imagine imho
+        imo important instead interested interesting issue kind kinda know large late later leave
+        let like likely likewise line literally little lmao lol long look lot love low luck main
+        make man matter maybe mean mention mind minute miss moment month mr mrs ms nah need new nice
+        nope number obvious obviously oh ok okay old one op opinion people person piece place plenty
+        plus point possible post poster prefer pretty probably problem question quote read real
+        reason recently remember reply respond rest right say seem sense seriously similar simple
+        simply single sir situation small somebody sorry sort sorta sound specific start statement
+        story stuff super suppose sure talk tell term thank thanks thing think thought thread thx
+        time today ton topic totally true try type understand use useful usually wait want way week
+        whatsoever wish wonder word world worse worst worth wouldn wow write wrong yeah year yep yes
+        yesterday
     """,
     "it": """
-        accordo ah ahah ahahah altro andare anno appunto arrivare articolo assolutamente avere
-        bellissimo bello bene beh bisogno boh bravo buongiorno buono capire caro caso cercare certo
-        chiamare chiedere ciao cioè cmq commento complimento comunque conoscere cosa credere dare
-        davvero dire discorso domanda dovere ecco effetto eh esatto esempio essere fare fatto fine
-        forse gente giorno giusto grande grazie guardare idea infatti lasciare leggere lol magari
-        male meglio mese mettere modo momento mondo nn nuovo oggi ok oh ora ottimo parere parlare
-        parola parte passare pensare perchè persona piacere piccolo po po' poco portare post potere
-        prendere primo problema proprio provare punto pure purtroppo qualcosa questione ragione resto
-        rimanere risposta riuscire roba saluto sapere scrivere scusa sembrare senso sentire signore
-        solo sperare stare stesso sì tanto tempo tenere tipo trovare ultimo unico usare vedere venire
-        veramente vero volere volta xd
+        accordo ah ahah ahahah altro andare anno anziché appunto arrivare articolo assolutamente
+        avere beh bellissimo bello bene bisogno boh bravo buongiorno buono capire caro caso cercare
+        certo chiamare chiedere ciao cioè ciò cmq commento complimento comunque conoscere cosa
+        credere dare dato davvero dire discorso domanda dovere ecco effetto eh esatto esempio essere
+        fare fatto finchè finché fine forse gente giorno giusto grande grazie guardare idea infatti
+        lasciare leggere letto lol magari male meglio mese mettere modo momento mondo motivo nn
+        nuovo oggi oh ok ora ottimo parere parlare parola parte passare pensare perchè persona
+        piacere piccolo po po' poco portare post potere prendere primo problema proprio prova
+        provare punto pure purtroppo pò qualcosa qualsiasi questione ragione resto rimanere risposta
+        riuscire roba sai saluto sapere scrivere scusa sembrare semplice senso sentire serio signore
+        simile solo sperare stare stesso sì tanto tempo tenere tipo trovare ultimo unico usare uso
+        vari vario vedere venire veramente vero voglia volere volta xd
     """,
 }
 

@@ -8,14 +8,15 @@ from .discussion import NONE, membership
 from .space import Space
 
 # Two parts are one if they have this share of the edges that chance would put between them.
-_RESOLUTION = 0.6
+_RESOLUTION = 0.7
 # Or if their comments are this nearly as like each other's as like their own part's.
-_SAME_SUBJECT = 0.68
+_SAME_SUBJECT = 0.8
 _PIECES_A_TOPIC = 2
 _FEWEST_PIECES = 10
 _PIECE_SIZE = 6
 _SMALLEST = 2
 _SMALLEST_SHARE = 0.025
+_LAST_RESOLUTION = 0.5  # once the parts are settled, a large one is no worse than a small
 _PLAINLY_NEARER = 1.5
 _ROUNDS = 6
 _SHARPNESS = 5
@@ -38,11 +39,12 @@ class Communities:
         pieces = max(_FEWEST_PIECES, _PIECES_A_TOPIC * self.most)
         labels = cut(self.graph, min(pieces, max(size // _PIECE_SIZE, small_thread)), imbalance=300)
         # At the full resolution, no piece swallows the others before they have taken shape.
-        return self.settle(self._recentre(self._merge(self._refine(labels, 1))))
+        labels = self._merge(self._refine(labels, 1), 1)
+        return self._merge(self._refine(self._recentre(labels), _LAST_RESOLUTION), 1)
 
     def settle(self, labels: Array) -> Array:
-        """The nearest good partition into no more than the most parts allowed."""
-        return self._merge(self._refine(self._merge(labels), _RESOLUTION))
+        """The nearest good partition, with no merger that it can do without."""
+        return self._merge(self._refine(self._merge(labels, np.inf), _RESOLUTION), np.inf)
 
     def pulls(self, members: Array, resolution: float = _RESOLUTION) -> Array:
         """For each part, the share of each vertex's edges that lead there, less chance's."""
@@ -73,7 +75,7 @@ class Communities:
             np.where(labels != NONE, closeness.argmax(axis=1), NONE) if closeness.size else labels
         )
 
-    def _merge(self, labels: Array) -> Array:
+    def _merge(self, labels: Array, close: float) -> Array:
         """Join the closest parts while there are too many, one is too small, or two are one."""
         members = membership(labels)
         sums = np.array([members.T @ (self.graph @ members), self.space.summed_likeness(members)])
@@ -84,7 +86,7 @@ class Communities:
             if sizes[parts].min() < smallest:
                 one = sizes[parts].argmin()
                 other = closeness[one].argmax()
-            elif len(parts) > self.most or closeness.max() > 1:
+            elif len(parts) > self.most or closeness.max() > close:
                 one, other = divmod(closeness.argmax(), len(parts))
             else:
                 break
@@ -97,7 +99,7 @@ class Communities:
 
 
 def _closeness(edges: Array, likeness: Array, sizes: Array) -> Array:
-    """Over 1 for two parts that are one. Edges alone would split even a uniform subject."""
+    """Over 1 for two parts that are one. Likeness also ranks the pairs that no edge joins."""
     degrees = np.maximum(edges.sum(axis=1), 1e-9)
     lifts = edges * degrees.sum() / (degrees[:, None] * degrees)
     means = likeness / np.maximum(sizes[:, None] * sizes - np.diag(sizes), 1)

@@ -7,11 +7,11 @@ from .communities import Communities
 from .discussion import NONE, membership
 
 _LEAST_OVERLAP = 0.3
-_FREE_MOVES = 0.06  # the share of earlier comments that may always change topic
-_MOVES_FOR_GROWTH = 0.35  # more new evidence may overturn more
-_CLEAR_PULL = 0.1
+_FREE_MOVES = 0.075  # the share of earlier comments that may always change topic
+_MOVES_FOR_GROWTH = 0.4  # more new evidence may overturn more
+_CLEAR_PULL = 0.03
 _COST_OF_A_MOVE = 0.02  # in modularity, were all earlier comments to move
-_COST_OF_UPHEAVAL = 0.3
+_COST_OF_UPHEAVAL = 0.4
 
 
 def inherit(labels: Array, previous: Array, known: int) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, unit_rows
 from ...records import Topic, WeightedTerm
-from .discussion import NONE, Discussion
+from .discussion import NONE, Discussion, membership
 from .naming import KeyTerm, Naming
 from .space import Space
 
@@ -30,7 +30,9 @@ def describe(
     # Central comments have more say in what a topic is called.
     centrality = np.maximum(closeness[np.arange(len(labels)), labels], 0) + 0.1
     centrality[~space.speaks] *= 0.01
-    naming = Naming(discussion, labels, centrality, len(topics))
+    members = membership(labels, len(topics))
+    centres = unit_rows((members.T * centrality) @ space.vectors)
+    naming = Naming(discussion, labels, centrality, centres)
     chosen = {
         topic.id: known[topic.id]
         for number, topic in enumerate(topics)
@@ -40,16 +42,16 @@ def describe(
     for number, topic in enumerate(topics):
         if topic.id not in chosen:
             chosen[topic.id] = naming.new_label(number, [label for label, _ in chosen.values()])
-        cloud, members = naming.cloud(number), np.flatnonzero(labels == number)
+        cloud, rows = naming.cloud(number), np.flatnonzero(labels == number)
         topic.label, topic.terms = chosen[topic.id][0], [term.text for term in cloud]
         topic.cloud = [
             WeightedTerm(term.text, round(term.score / cloud[0].score, 4), term.entity)
             for term in cloud
         ]
-        shown = _representatives(space, members, merits, representatives)
+        shown = _representatives(space, rows, merits, representatives)
         topic.representatives = [discussion.comments[row].id for row in shown]
         if discussion.thread.text.strip():
-            topic.covered = _is_covered(discussion, members, cloud)
+            topic.covered = _is_covered(discussion, rows, cloud)
     return {topic.id: chosen[topic.id][1] for topic in topics}
 
 

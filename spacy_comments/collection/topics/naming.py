@@ -1,30 +1,32 @@
 """Each topic's key terms and label, in the readers' own spelling."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from ...arrays import Array, unit_rows
+from ...arrays import Array
 from ...components.embeddings import get_table
 from ...components.terms import Kind
 from .chatter import is_filler, is_insult
-from .discussion import Discussion, membership
+from .discussion import Discussion
 
 JOINER = " & "
-_CLOUD = 12
-_CANDIDATES = 20
+_CLOUD = 10
+_CANDIDATES = 16
 _SPELLINGS = 9  # the mentions that vote on a term's spelling
 _KIND_WEIGHTS = np.array([1.3, 1, 0.4, 1.4, 0.15, 0.1])  # in the order of `Kind`
 _RARE = 0.02  # a share of comments below which a term's absence elsewhere proves little
 _SINGLE_USE = 0.3
-_LONGER_SHARE = 0.25  # of a word's comments, that must use a phrase for it to replace the word
+_LONGER_SHARE = 0.2  # of a word's comments, that must use a phrase for it to replace the word
 _PARTNER_SCORE = 0.2
 _KEPT_SCORE = 0.15
 _LABEL_WORDS = 4
 _LABEL_CHARACTERS = 40
 _STEM = 5
+_FRAGMENT = re.compile(r"^[-+*_]|[-'’]$")  # as in "--replace" and "anch'"
 _LAST_RESORT = 1e-4
 _FAINTEST = 0.01
 
@@ -42,7 +44,10 @@ class KeyTerm:
 class Naming:
     """Ranks the terms that set each topic apart. A term is key to one topic at most."""
 
-    def __init__(self, discussion: Discussion, labels: Array, weights: Array, topics: int) -> None:
+    def __init__(
+        self, discussion: Discussion, labels: Array, weights: Array, centres: Array
+    ) -> None:
+        topics = len(centres)
         self._discussion, self._labels = discussion, labels
         self._counts, self._scores = _contrast(discussion, labels, weights, topics)
         unwanted = discussion.is_chatter | (_addressees(discussion) & ~discussion.in_article)
@@ -51,17 +56,17 @@ class Naming:
         self._authors = authors | {name.partition(" ")[0] for name in authors}
         self._mention_topic = labels[discussion.mention_row]
         self.key_terms = [self._candidates(topic) for topic in range(topics)]
-        self._weigh_by_meaning()
+        self._weigh_by_meaning(centres)
         for terms in self.key_terms:
             terms.sort(key=lambda term: -term.score)
 
     def cloud(self, topic: int) -> list[KeyTerm]:
-        """The best terms, without those that only repeat a part of a better one."""
+        """The best terms, without those that add little to a better one."""
         shown: list[KeyTerm] = []
         for term in self.key_terms[topic]:
             if len(shown) == _CLOUD or (shown and term.score < _FAINTEST * shown[0].score):
                 break
-            if not any(term.stems <= other.stems for other in shown):
+            if not any(_repeats(term, other) for other in shown):
                 shown.append(term)
         return shown
 
@@ -72,7 +77,12 @@ class Naming:
         free = free or [term for term in terms if term.text not in taken] or terms
         parts = [_lengthened(free[0], free)]
         for term in free:
-            if term.score >= _PARTNER_SCORE * free[0].score and not term.stems & parts[0].stems:
+            strong = term.score >= _PARTNER_SCORE * free[0].score
+            if (
+                strong
+                and term.comments >= min(free[0].comments, 2)
+                and not term.stems & parts[0].stems
+            ):
                 others = [other for other in free if not other.stems & parts[0].stems]
                 fitting = [t for t in (_lengthened(term, others), term) if _fits(parts[0], t)]
                 parts += fitting[:1]
@@ -127,19 +137,19 @@ class Naming:
         for owner, _, _, start, length in mentions.tolist():
             yield " ".join(comments[owner].text[start : start + length].split())
 
-    def _weigh_by_meaning(self) -> None:
+    def _weigh_by_meaning(self, centres: Array) -> None:
         """Counts are too few in a small topic to tell its subject from a word used in passing."""
         table = get_table(self._discussion.thread.lang)
-        if table is None or self._discussion.vectors.shape[1] != table.vectors.shape[1]:
+        if table is None or centres.shape[1] != table.vectors.shape[1]:
             return
         terms = [term for terms in self.key_terms for term in terms]
         topic = np.repeat(np.arange(len(self.key_terms)), list(map(len, self.key_terms)))
         vectors = table.pieces.counts([term.text.lower() for term in terms]) @ table.vectors
-        members = membership(self._labels, len(self.key_terms))
-        centres = unit_rows(members.T @ unit_rows(self._discussion.vectors))
-        cosines = np.einsum("ij,ij->i", unit_rows(vectors), centres[topic])
-        for term, cosine in zip(terms, cosines.tolist(), strict=True):
-            term.score *= max(cosine, 0) + 0.1
+        # The table gives the words that say little short vectors, and they are left short.
+        lengths = np.maximum(np.linalg.norm(vectors, axis=1), 1)
+        fits = np.einsum("ij,ij->i", vectors, centres[topic]) / lengths
+        for term, fit in zip(terms, fits.tolist(), strict=True):
+            term.score *= max(fit, 0) + 0.1
 
 
 def _contrast(
@@ -156,7 +166,8 @@ def _contrast(
     inside = mass / np.maximum(sizes, 1e-9)
     outside = (mass.sum(axis=0) - mass) / np.maximum(sizes.sum() - sizes, 1e-9)
     lift = np.log((inside + _RARE) / (outside + _RARE))
-    return counts, inside * np.maximum(lift, 0.01) * np.where(counts > 1, 1, _SINGLE_USE)
+    once = np.where(discussion.kinds == Kind.PHRASE, _SINGLE_USE / 2, _SINGLE_USE)
+    return counts, inside * np.maximum(lift, 0.01) ** 1.5 * np.where(counts > 1, 1, once)
 
 
 def _addressees(discussion: Discussion) -> Array:
@@ -178,11 +189,18 @@ def _addressees(discussion: Discussion) -> Array:
 
 def _wording_weight(text: str, entity: bool, lang: str) -> float:
     words = text.lower().split()
+    if _FRAGMENT.search(text):
+        return _LAST_RESORT
     if len(words) > 1 and any(is_insult(word, lang) for word in words):
         return _LAST_RESORT
     if len(words) > 1 and not entity:
         return (1, 0.5, _LAST_RESORT)[min(2, sum(is_filler(word, lang) for word in words))]
     return 1
+
+
+def _repeats(term: KeyTerm, better: KeyTerm) -> bool:
+    shared = len(term.stems & better.stems)
+    return shared == len(term.stems) or shared >= min(term.comments, 2)
 
 
 def _lengthened(term: KeyTerm, terms: list[KeyTerm]) -> KeyTerm:

@@ -12,10 +12,10 @@ from .discussion import NONE, Discussion, membership
 from .floods import find_floods
 
 _KIND_WEIGHTS = np.array([1.3, 1, 1, 0.7, 0.7, 0.7])  # in the order of `Kind`
-_CHATTER_WEIGHT = 0.4
+_CHATTER_WEIGHT = 0.7
 _VECTOR_WEIGHT = 1 / 3  # beside 1 for the terms
 _CENTRING = 0.5  # taking off all of the thread's mean would make vague comments look alike
-_STRAY_COSINE = 0.15
+_STRAY_COSINE = 0.05
 _HABIT = 1.3  # how much nearer another topic must be than a comment's own, or its parent's
 _REPLY_DEPTH = 3
 
