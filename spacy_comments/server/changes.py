@@ -1,4 +1,4 @@
-"""Each write, as the writing process carries it out. It is on disk when its function returns."""
+"""Each write, as the writing process carries it out. It is stored when its function returns."""
 
 import json
 from typing import Any
@@ -57,23 +57,17 @@ def delete_comment(collection: Collection, article: str, comment: str) -> Delete
     if collection.revision(article) is None:
         raise NotFound.article(article)
     _mark_unpublished(collection)
-    count = collection.delete_comments(article, [comment])
-    publish_changes(collection)
-    return Deleted(count)
+    return Deleted(collection.delete_comments(article, [comment]))
 
 
 def delete_author(collection: Collection, author: str) -> Deleted:
     _mark_unpublished(collection)
-    count = collection.delete_author(author)
-    publish_changes(collection)
-    return Deleted(count)
+    return Deleted(collection.delete_author(author))
 
 
 def delete_article(collection: Collection, article: str) -> Deleted:
     _mark_unpublished(collection)
-    found = collection.delete_article(article)
-    publish_changes(collection)
-    return Deleted(int(found))
+    return Deleted(int(collection.delete_article(article)))
 
 
 def _merge(collection: Collection, thread: Thread, replace: bool) -> Stored:

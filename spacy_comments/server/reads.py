@@ -75,14 +75,8 @@ def get_comments(
     sentence: Annotated[int | None, Query(description="A sentence's `start`.")] = None,
 ) -> Response:
     """A page of comments, in the order that they arrived."""
-    comments = request.app.state.view.discussion(article).comments
-    if topic is not None:
-        comments = [comment for comment in comments if comment.topic == topic]
-    if sentence is not None:
-        comments = [c for c in comments for link in c.links if link.start == sentence]
-    end = offset + limit
-    next_offset = end if end < len(comments) else None
-    return as_response(CommentPage(len(comments), next_offset, comments[offset:end]))
+    discussion = request.app.state.view.discussion(article)
+    return as_response(discussion.page(offset, limit, topic, sentence))
 
 
 @router.get("/articles/{article}/recommendations", **described(Recommendations))

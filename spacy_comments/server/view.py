@@ -1,7 +1,7 @@
 """The public side of a collection, for the process that answers reads."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
 from typing import Any
@@ -9,30 +9,68 @@ from typing import Any
 import msgspec
 
 from ..collection.collection import Collection
+from ..collection.jobs import decode_row
 from ..collection.recommend import Index, RecommendSettings
 from ..errors import CommentsError, InputError
-from ..records import AnalyzedThread, Recommendation
-from .bodies import LinkedSentence, PublicComment
+from ..records import AnalyzedThread, Recommendation, Stance
+from .bodies import CommentPage, LinkedSentence, PublicComment
 from .changes import NotFound
 
-_CACHED_COMMENTS = 100_000
-
-_decode_comments = msgspec.json.Decoder(list[PublicComment]).decode
+_CACHED_BYTES = 100_000_000
 
 
-@dataclass
+class _Link(msgspec.Struct, gc=False):
+    start: int
+    end: int
+    stance: Stance | None = None
+    stance_confident: bool | None = None
+
+
+class _Outline(msgspec.Struct, gc=False):
+    id: str
+    topic: int | None = None
+    links: tuple[_Link, ...] = ()
+
+
 class Discussion:
-    revision: int
-    comments: list[PublicComment]
+    """One revision of an article's comments.
+
+    The first read after a write waits for them to be decoded, so only what it needs is.
+    """
+
+    def __init__(self, revision: int, head: bytes, comments: bytes) -> None:
+        self.revision, self._head, self._json = revision, head, comments
+        self.size = len(head) + len(comments)
+
+    @cached_property
+    def _comments(self) -> list[msgspec.Raw]:
+        return msgspec.json.decode(self._json, type=list[msgspec.Raw])
+
+    @cached_property
+    def _outlines(self) -> list[_Outline]:
+        return msgspec.json.decode(self._json, type=list[_Outline])
+
+    def page(self, offset: int, limit: int, topic: int | None, sentence: int | None) -> CommentPage:
+        rows: Sequence[int] = range(len(self._comments))
+        if topic is not None:
+            rows = [row for row in rows if self._outlines[row].topic == topic]
+        if sentence is not None:
+            rows = [r for r in rows for link in self._outlines[r].links if link.start == sentence]
+        end = offset + limit
+        comments = [
+            msgspec.json.decode(self._comments[row], type=PublicComment) for row in rows[offset:end]
+        ]
+        return CommentPage(len(rows), end if end < len(rows) else None, comments)
 
     @cached_property
     def sentences(self) -> list[LinkedSentence]:
-        found: dict[int, LinkedSentence] = {}
-        for comment in self.comments:
+        text, found = decode_row(self._head).text, dict[int, LinkedSentence]()
+        for comment in self._outlines:
             for link in comment.links:
-                if link.start not in found:
-                    found[link.start] = LinkedSentence(link.start, link.end, link.text)
-                sentence = found[link.start]
+                start, end = link.start, link.end
+                if start not in found:
+                    found[start] = LinkedSentence(start, end, text[start:end])
+                sentence = found[start]
                 sentence.comments.append(comment.id)
                 if link.stance_confident:
                     sentence.agree += link.stance == "agree"
@@ -58,21 +96,21 @@ class View:
         revision = self.collection.revision(article)
         discussion = self._discussions.get(article)
         if not discussion or discussion.revision != revision:
-            query = "SELECT revision, comments FROM articles WHERE id = ?"
+            query = "SELECT revision, head, comments FROM articles WHERE id = ?"
             if not (row := self.collection.store.execute(query, article).fetchone()):
                 raise NotFound.article(article)
-            discussion = Discussion(row[0], _decode_comments(row[1]))
+            discussion = Discussion(*row)
         self._remember(article, discussion)
         return discussion
 
     def _remember(self, article: str, discussion: Discussion) -> None:
         with self._lock:
             if earlier := self._discussions.pop(article, None):
-                self._held -= len(earlier.comments) + 1
-            while self._held > _CACHED_COMMENTS:
-                self._held -= len(self._discussions.popitem(last=False)[1].comments) + 1
+                self._held -= earlier.size
+            while self._held > _CACHED_BYTES:
+                self._held -= self._discussions.popitem(last=False)[1].size
             self._discussions[article] = discussion
-            self._held += len(discussion.comments) + 1
+            self._held += discussion.size
 
     def recommendations(
         self, article: str, topic: int | None, **changed: Any

@@ -36,6 +36,12 @@ class Writer:
         finally:
             self._changed.set()
 
+    async def erase(self, change: Callable[..., Result], *arguments: Any) -> Result:
+        """Also wait for the files. As a second step, one rewrite serves deletes sent together."""
+        result = await self.apply(change, *arguments)
+        await self._run(changes.publish_changes)
+        return result
+
     async def _run(self, change: Callable[..., Result], *arguments: Any) -> Result:
         pool = self._pool
         try:

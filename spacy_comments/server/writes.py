@@ -33,16 +33,16 @@ async def post_comments(request: Request, article: PathId) -> Response:
 async def delete_comment(request: Request, article: PathId, comment: PathId) -> Response:
     """Erase a comment for good: a later batch that holds it does not bring it back."""
     writer = request.app.state.writer
-    return as_response(await writer.apply(changes.delete_comment, article, comment))
+    return as_response(await writer.erase(changes.delete_comment, article, comment))
 
 
 @router.delete("/authors/{author}/comments", **described(Deleted))
 async def delete_comments_by_author(request: Request, author: PathId) -> Response:
     """Erase an author's comments for good, under every article."""
-    return as_response(await request.app.state.writer.apply(changes.delete_author, author))
+    return as_response(await request.app.state.writer.erase(changes.delete_author, author))
 
 
 @router.delete("/articles/{article}", **described(Deleted))
 async def delete_article(request: Request, article: PathId) -> Response:
     """Erase an article and its comments, and stop recommending it."""
-    return as_response(await request.app.state.writer.apply(changes.delete_article, article))
+    return as_response(await request.app.state.writer.erase(changes.delete_article, article))

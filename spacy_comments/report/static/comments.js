@@ -2,7 +2,7 @@
 "use strict";
 
 const PAGE_SIZE = 30;
-const FOLD_LENGTH = 700;
+const FOLD_LENGTH = 520;
 
 /** The comment's text, with its quotations marked and the sentence behind `link` underlined. */
 function commentText(comment, link) {

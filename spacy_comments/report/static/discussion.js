@@ -35,9 +35,19 @@ function cloud(terms) {
 
 const backLink = () => el("a.back", { href: "#topics" }, "← All topics and comments");
 
+function jumpTo(section, label) {
+  function onclick() {
+    section.tabIndex = -1;
+    section.focus({ preventScroll: true });
+    section.scrollIntoView();
+  }
+  return el("button", { onclick }, label);
+}
+
 function topicView(topic) {
   const own = commentsOn(topic);
   const all = commentList(`All ${counted(own.length, "comment")} on this topic`, own.map(asEntry), TOWARDS);
+  const next = readNext("Read next on this topic", topic.recommendations);
   const chosen = topic.representatives.map((id) => commentsById.get(id)).filter((comment) => comment && !comment.deleted);
   return [
     backLink(),
@@ -45,16 +55,17 @@ function topicView(topic) {
     el(
       "p.facts",
       null,
-      el("button", { onclick: () => all.scrollIntoView() }, counted(topic.size, "comment")),
       `${percent(topic.size, comments.length)} of the discussion`,
+      jumpTo(all, counted(topic.size, "comment")),
+      next && jumpTo(next, "Read next"),
       missedTag(topic),
     ),
     cloud(topic.cloud),
     balance(own, TOWARDS),
+    timeline(topic.timeline),
     chosen.length > 0 &&
       el("section.chosen", null, el("h3", null, "Representative comments"), el("ul.comments", null, chosen.map((comment) => drawComment(comment)))),
-    timeline(topic.timeline),
-    readNext("Read next on this topic", topic.recommendations),
+    next,
     all,
   ];
 }
@@ -74,7 +85,8 @@ function balance(items, towards) {
   if (!present.length) return null;
   return el(
     "figure.balance",
-    { "aria-label": `Stance towards ${towards}` },
+    null,
+    el("p.quiet", null, `Stance towards ${towards}`),
     el("div.split", null, present.map((stance) => el(`i.${stance}`, { "--count": counts[stance] }))),
     el("figcaption", null, present.map((stance) => stanceMark(stance, `${number(counts[stance])} ${stance}`))),
   );
@@ -98,7 +110,7 @@ function timeline(periods) {
   return el(
     "section.timeline",
     null,
-    el("h3", null, "Over time"),
+    el("h3", null, label === moment ? "Over time (UTC)" : "Over time"),
     el("p.quiet", null, `Busiest from ${label(peakStart)}, with ${counted(peak, "comment")}`),
     el("div.bars", { "aria-hidden": true }, periods.map(bar)),
     el("p.axis.quiet", null, [periods[0], periods.at(-1)].map(([start]) => el("span", null, label(start)))),

@@ -1,7 +1,7 @@
 // The collection's front page.
 "use strict";
 
-const LEADERS = 5;
+const LEADERS = 4;
 const PAGE_SIZE = 50;
 const PRIOR_COMMENTS = 20; // keeps one dissenter among two comments from topping the list
 
@@ -26,28 +26,28 @@ function sorted(items, key, descending = true) {
   return keyed.map(([, item]) => item);
 }
 
-const top5 = (items, key) => sorted(items.filter(key), key).slice(0, LEADERS);
+const leaders = (items, key) => sorted(items.filter(key), key).slice(0, LEADERS);
 const headline = (article, href, text) => el("a.headline", { href, lang: article.lang, dir: "auto" }, text);
 const topicHref = (article, topic) => `${article.href}#topic=${topic.id}`;
 
 function drawLeaders() {
   const column = (heading, items) =>
     items.length > 0 && el("section", null, el("h2", null, heading), el("ol", null, items.map((item) => el("li", null, item))));
-  const discussed = top5(articles, SORT_KEYS.comments).map((article) => [
+  const discussed = leaders(articles, SORT_KEYS.comments).map((article) => [
     headline(article, article.href, article.title),
     el("p.quiet", null, counted(article.comments, "comment"), article.topics.length > 0 && [", led by ", el("bdi", null, `“${article.topics[0].label}”`)]),
   ]);
-  const disputed = top5(articles, (article) => article.disputed?.[2]).slice(0, 3).map((article) => {
+  const disputed = leaders(articles, (article) => article.disputed?.[2]).slice(0, LEADERS - 1).map((article) => {
     const [start, text, against] = article.disputed;
     return [
       el("a.sentence", { href: `${article.href}#sentence=${start}`, lang: article.lang, dir: "auto" }, `“${text}”`),
-      el("p.quiet", null, stanceMark("disagree", `${number(against)} against`), " in ", el("bdi", null, article.title)),
+      el("p.quiet", null, stanceMark("disagree", `${number(against)} against`), " in ", el("cite", { dir: "auto" }, article.title)),
     ];
   });
   const gaps = articles.flatMap((article) => article.missed.map((topic) => ({ article, topic })));
-  const missed = top5(gaps, ({ topic }) => topic.size).map(({ article, topic }) => [
+  const missed = leaders(gaps, ({ topic }) => topic.size).map(({ article, topic }) => [
     headline(article, topicHref(article, topic), topic.label),
-    el("p.quiet", null, counted(topic.size, "comment"), " under ", el("bdi", null, article.title)),
+    el("p.quiet", null, counted(topic.size, "comment"), " under ", el("cite", { dir: "auto" }, article.title)),
   ]);
   fill(byId("leaders"), column("Most discussed", discussed), column("Most disputed sentences", disputed), column("What the articles missed", missed));
 }

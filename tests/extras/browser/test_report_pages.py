@@ -123,7 +123,9 @@ def test_a_sentence_shows_its_comments_and_back_returns(page, visit):
     expect(listed(page)).to_have_count(3)
     assert page.locator("mark").text_content() == "“The sirens failed”"
     assert page.locator(".comment", has_text="ann").locator(".own").text_content() == "Mine rang."
-    expect(page.locator(".comment", has_text="Hmm.").locator(".stance")).to_have_text("○Stance unclear on")
+    expect(page.locator(".comment", has_text="Hmm.").locator(".stance")).to_have_text(
+        "○Stance unclear on"
+    )
     page.go_back()
     expect(listed(page)).to_have_count(5)
 

@@ -62,6 +62,7 @@ def test_settings_open_an_origin_a_host_and_bounded_clicks(start, analysed_sampl
     target = response.json()["recommendations"][0]["id"]
     assert [click(target).json()["recorded"] for _ in range(2)] == [True, False]
     assert click("flood-response").status_code == 422  # never recommended to its own readers
+    assert click(3).status_code == 422
     assert click("x" * clicks.MAX_CLICK_BYTES).status_code == 413
     assert service.public.post("/clicks", data={"target": target}).status_code == 415
     assert [click(str(n)).status_code for n in range(clicks.CLICKS_PER_ADDRESS)][-1] == 429

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
+import spacy_comments
 from spacy_comments.collection.collection import Collection
 
 FLOOD = "/articles/flood-response"
@@ -164,6 +165,14 @@ def test_recommendations_follow_writes_at_once(service):
     service.site.delete("/articles/bees-2")
     assert "bees-2" not in recommended()
     assert service.site.post("/clicks", json=click).status_code == 404
+
+
+def test_the_command_can_add_to_a_collection_that_is_being_served(service):
+    path = put(service, "shared", [{"id": "1", "text": "Posted"}])
+    assert texts(service, path) == {"1": "Posted"}
+    thread = {"id": "shared", "comments": [{"id": "2", "text": "From a file"}]}
+    spacy_comments.analyze([thread], service.directory, csv=True)
+    assert texts(service, path) == {"1": "Posted", "2": "From a file"}
 
 
 def test_the_openapi_document_describes_the_real_bodies(service):
