@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import signal
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -77,7 +78,13 @@ class Writer:
 
 def _new_pool() -> ProcessPoolExecutor:
     # Spawned, since a fork would inherit the server's socket and its SQLite connections.
-    return ProcessPoolExecutor(1, get_context("spawn"), initializer=_serve_parent)
+    return ProcessPoolExecutor(1, get_context("spawn"), initializer=_serve_to_the_end)
+
+
+def _serve_to_the_end() -> None:
+    """A service manager stops every process at once, and this one has the last writes to finish."""
+    _serve_parent()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _apply(directory: Path, change: Callable[..., Result], arguments: tuple) -> Result:
