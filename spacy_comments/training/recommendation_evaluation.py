@@ -11,9 +11,8 @@ import numpy as np
 from .. import weights
 from ..arrays import Array
 from ..collection.recommend import PAPER_SCHEMES, Index, RecommendSettings
-from .corpora import is_held_out
 from .recommender import train_ensemble
-from .recommender_corpus import Citation, CitedCollection
+from .recommender_corpus import Citation, CitedCollection, is_measured
 
 PEER = "tf-idf, article to article"
 _SHOWN = RecommendSettings().count
@@ -30,7 +29,7 @@ class Result(NamedTuple):
 
 
 def evaluate_recommendations(
-    collection: CitedCollection, is_judged: Callable[[str], bool] = is_held_out
+    collection: CitedCollection, is_judged: Callable[[str], bool] = is_measured
 ) -> dict[str, Result]:
     """The default and the Gaussian process are the shipped ones; the other two learners are
     fitted here, on the articles that are not judged."""

@@ -10,22 +10,23 @@ from scipy.special import logsumexp, softmax
 from .. import weights
 from ..arrays import Array
 from ..collection.recommend import Index, Preference, RecommendSettings
-from ..collection.recommend.blend import SHIPPED_BLEND, BlendQuery
+from ..collection.recommend.blend import SHIPPED_BLEND, SIGNALS, BlendQuery
 from ..collection.recommend.duplicates import Identity
 from ..collection.recommend.ensemble import SHIPPED_ENSEMBLE
 from ..collection.recommend.listing import Listing
 from ..collection.recommend.profile import Profile
-from .corpora import is_held_out
 from .ensemble import Learner, examples, fit_ensemble
-from .recommender_corpus import Citation, CitedCollection
+from .recommender_corpus import Citation, CitedCollection, is_measured
 
 _RIVALS = 100  # the candidates that a cited article has to beat
+# The signals that an article's topics share count for less than is fitted, so their lists differ.
+_ARTICLE_DISCOUNT = 0.7
 
 
 def train_recommender(
     collection: CitedCollection,
     folder: Path = weights.SHIPPED,
-    is_judged: Callable[[str], bool] = is_held_out,
+    is_judged: Callable[[str], bool] = is_measured,
 ) -> None:
     """Write the default scheme's exponents and the ensemble."""
     citations = [c for c in collection.citations if not is_judged(c.source.id)]
@@ -47,6 +48,7 @@ def train_blend(index: Index, citations: list[Citation]) -> weights.Weights:
         if (contest := _contest(index, source, citation))
     ]
     coefficients = fit_choice_model(contests)
+    coefficients[[SIGNALS.index(name) for name in ("article", "embedding")]] *= _ARTICLE_DISCOUNT
     # Only the order matters; at this scale a score grows in step with likeness.
     return {"exponents": coefficients / np.abs(coefficients[:3]).sum()}
 

@@ -1,5 +1,6 @@
 """A collection with the links that its readers posted, to fit and measure recommendations on."""
 
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -27,6 +28,14 @@ class CitedCollection(NamedTuple):
     index: Index
     citations: list[Citation]
     texts: dict[str, str]  # each article's title and text, for the peer
+
+
+def is_measured(article: str) -> bool:
+    """Whether an article's citations are in the quarter that only measures.
+
+    `is_held_out` is false for every article of hn/, so this reads the checksum's next two bits.
+    """
+    return zlib.crc32(article.encode()) // 4 % 4 == 0
 
 
 def analyze_cited(

@@ -64,6 +64,15 @@ def test_many_copies_do_not_crowd_out_the_rest(index, profiles):
     assert len(items) == 5 and set(ids(items)) <= set(profiles)
 
 
+def test_short_pages_that_share_a_sites_menus_are_not_copies(sample, profile_of):
+    menus, story = sample["school-budget"].text[:700], sample["levee-tax"].text
+    brief = Thread("brief", f"{menus}\n\nThe levee leaks again.", "Seepage found downtown")
+    index = Index(
+        map(profile_of, [brief, Thread("story", f"{menus}\n\n{story}", "Tax vote nears")])
+    )
+    assert ids(index.for_article("brief")) == ["story"]
+
+
 def test_articles_without_text_are_not_copies_of_each_other(sample, profile_of):
     index = Index(profile_of(t, text="", title=None, url=None) for t in sample.values())
     assert {"flood-insurance", "bridge-closure"} <= set(ids(index.for_article(SOURCE)))

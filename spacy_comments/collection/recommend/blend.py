@@ -20,9 +20,9 @@ _SEARCH_MIX = np.array([1, 0.5, 0.7])  # of the first three signals' queries
 # The training data goes no further than these, so neither do the signals.
 _LONGEST_GAP, _UNKNOWN_GAP, _MOST_COMMENTS = 120, 30, 50
 # An item is fit to show if, with the topic or with the article, its likeness in terms plus this
-# much of its embedding's cosine is close enough. That keeps 49 in 50 of the articles that readers
-# cited, and drops 9 in 10 random ones even where the collection is too small for a good idf.
-_COSINE_WORTH, _CLOSE_ENOUGH = 0.15, 0.09
+# much of its embedding's cosine is close enough. The cosine
+# holds even where the collection is too small for a good idf.
+_COSINE_WORTH, _CLOSE_ENOUGH = 0.15, 0.075
 _UNKNOWN_COSINE = 0.35
 
 
@@ -38,7 +38,7 @@ class BlendQuery:
     exp(signals @ exponents)."""
 
     name = "default"
-    least_share = 1 / 3  # of the first item's score; below it, an item is padding
+    least_share = 0.25  # of the first item's score; below it, an item is padding
 
     def __init__(self, shelf: Shelf, source: Profile, columns: Array, row: int) -> None:
         self._shelf, self._source, self._columns, self._row = shelf, source, columns, row

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from .profile import Profile
 
 _SAMPLE = 64
-_SHARED = 0.7  # of the shorter text's word pairs
-_SHORTEST = 0.3  # of the longer's length; a text below that may share only the site's menus
+_SHARED = 0.7  # of a text's word pairs
+_SHORTEST = 0.3  # of the longer text's length: a sample cannot recognise a shorter extract
+_LONG_WORD = re.compile(r"\w{4,}")
 _URL = re.compile(r"https?://[^\s<>\"\])]+", re.IGNORECASE)
 _SCHEME = re.compile(r"^(?:https?:)?//(?:www\.)?", re.IGNORECASE)
 _TRACKING = ("utm_", "fbclid=", "gclid=")
@@ -27,24 +28,32 @@ def signature(words: Array) -> bytes:
 
 class Identity(NamedTuple):
     address: str
+    title: str
     sample: set[int]
 
     @classmethod
     def of(cls, profile: "Profile") -> Self:
-        return cls(
-            address(profile.url or ""), set(np.frombuffer(profile.signature, "<u4").tolist())
-        )
+        sample = set(np.frombuffer(profile.signature, "<u4").tolist())
+        return cls(address(profile.url or ""), profile.title or "", sample)
 
     def is_copy_of(self, other: Self) -> bool:
-        """The same page, or most of the shorter text is in the longer."""
+        """The same page, mostly the same text, or an extract under a like title."""
         if self.address and self.address == other.address:
             return True
         samples, shared = (self.sample, other.sample), len(self.sample & other.sample)
-        if shared <= _SHARED * _SHORTEST * max(map(len, samples)):
+        enough = _SHARED * max(map(len, samples))
+        if shared <= _SHORTEST * enough:
             return False
         # A full sample says nothing about hashes above its highest.
         limit = min(max(sample) if len(sample) == _SAMPLE else 2**32 for sample in samples)
-        return shared >= _SHARED * min(sum(pair <= limit for pair in sample) for sample in samples)
+        shorter = min(sum(pair <= limit for pair in sample) for sample in samples)
+        # A short page is also mostly found in its neighbours, since they share their menus.
+        return shared >= enough or (shared >= _SHARED * shorter and _alike(self.title, other.title))
+
+
+def _alike(*titles: str) -> bool:
+    first, second = (set(_LONG_WORD.findall(title.lower())) for title in titles)
+    return 2 * len(first & second) >= min(len(first), len(second))
 
 
 @lru_cache(maxsize=2**14)

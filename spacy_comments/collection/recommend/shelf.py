@@ -15,7 +15,7 @@ from .profile import FIRST_TOPIC, TEXT, Profile, thread_weights
 from .settings import day_of, day_range
 
 _BATCH = 1024  # profiles whose terms are numbered together
-_POSTINGS_A_CANDIDATE = 600  # what a search reads, however many articles there are
+_POSTINGS_A_CANDIDATE = 400  # what a search reads, however many articles there are
 _VACANT = Profile("", None, None, None, "", 0, (), (), (), *[b""] * 6)
 
 Field = Callable[[Profile], Array]  # a weight in [0, 1] for each of a profile's terms
