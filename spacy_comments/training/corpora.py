@@ -12,6 +12,7 @@ from ..records import Thread
 
 # The other sets are non-commercial, or kept whole for measuring.
 ENGLISH_PAIR_SETS = ("debagreement", "arc", "iac", "rumoureval", "srq", "toxichat", "nixon_kennedy")
+_DISTILLED_PAIR_SETS = ("debagreement", "arc", "iac", "srq", "toxichat")
 _SAME_EVENT = {"yahoo-1": "yahoo-4"}  # so both fall on one side of the split
 
 
@@ -27,7 +28,10 @@ class Pair(msgspec.Struct):
 
 def is_held_out(key: str | int) -> bool:
     """Whether an article or a group of pairs is in the quarter that only measures."""
-    return zlib.crc32(_SAME_EVENT.get(str(key), str(key)).encode()) % 4 == 0
+    name = _SAME_EVENT.get(str(key), str(key))
+    # The hash's lowest two bits hold out none of the Hacker News stories, so those use the next.
+    is_story = len(name) == 8 and name.isdigit()
+    return zlib.crc32(name.encode()) >> (2 * is_story) & 3 == 0
 
 
 def load_threads(data: Path, name: str, held_out: bool | None = None) -> Iterator[Thread]:
@@ -49,9 +53,10 @@ def load_pairs(data: Path, name: str, held_out: bool | None = None) -> list[Pair
 def unlabelled_texts(data: Path, lang: str) -> list[str]:
     """Distinct comments and article paragraphs to distil on, shuffled, none of them held out."""
     pools = {"en": "hn_mixed_topics", "it": "it_mixed_topics"}[lang]
-    pair_sets = ENGLISH_PAIR_SETS if lang == "en" else ("it_replies",)
+    pair_sets = _DISTILLED_PAIR_SETS if lang == "en" else ()
     texts: set[str] = set()
     measured = {c.text for pool in load_threads(data, pools, True) for c in pool.comments}
+    measured.update(t for pair in load_pairs(data, "hn_sentences") for t in (pair.target, pair.text))
     for name in pair_sets:
         texts.update(t for pair in load_pairs(data, name, False) for t in (pair.target, pair.text))
         measured.update(pair.text for pair in load_pairs(data, name, True))
