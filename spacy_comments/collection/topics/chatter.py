@@ -1,4 +1,4 @@
-"""Words that any discussion uses, and so name no topic. They are lemmas."""
+"""Words that any discussion uses, and so name no topic."""
 
 from functools import cache
 
@@ -8,6 +8,7 @@ from spacy.strings import hash_string
 from ...arrays import Array
 from ...components.lexicon import get_lexicon
 
+EVERYWHERE = "and at com dot for lol of ok ps the to"  # whatever the language
 _INSULTS = {
     "en": """
         arse ass asshole bastard bitch bloody bs buffoon bullshit clown clueless crap crappy cretin
@@ -63,27 +64,37 @@ _FILLERS = {
 
 @cache
 def chatter_ids(lang: str) -> Array:
-    """The term ids of a language's fillers and insults; none for a language without a list."""
-    return np.append(_ids(_FILLERS.get(lang, "")), insult_ids(lang))
+    """The term ids of a language's fillers and insults."""
+    return np.append(_ids(_fillers(lang)), insult_ids(lang))
 
 
 @cache
 def insult_ids(lang: str) -> Array:
-    return _ids(_INSULTS.get(lang, ""))
+    return _ids(_insults(lang))
 
 
 def is_filler(form: str, lang: str) -> bool:
-    return get_lexicon(lang).look_up(form)[0] in _lemmas(_FILLERS.get(lang, ""))
+    return get_lexicon(lang).look_up(form)[0] in _fillers(lang)
 
 
 def is_insult(form: str, lang: str) -> bool:
-    return get_lexicon(lang).look_up(form)[0] in _lemmas(_INSULTS.get(lang, ""))
+    return get_lexicon(lang).look_up(form)[0] in _insults(lang)
 
 
 @cache
-def _lemmas(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+def _fillers(lang: str) -> frozenset[str]:
+    return _with_lemmas(EVERYWHERE + _FILLERS.get(lang, ""), lang)
 
 
-def _ids(words: str) -> Array:
-    return np.array(sorted(map(hash_string, _lemmas(words))), np.uint64)
+@cache
+def _insults(lang: str) -> frozenset[str]:
+    return _with_lemmas(_INSULTS.get(lang, ""), lang)
+
+
+def _with_lemmas(words: str, lang: str) -> frozenset[str]:
+    forms = words.split()
+    return frozenset(forms + [get_lexicon(lang).look_up(form)[0] for form in forms])
+
+
+def _ids(lemmas: frozenset[str]) -> Array:
+    return np.array(sorted(map(hash_string, lemmas)), np.uint64)

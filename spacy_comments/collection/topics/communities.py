@@ -82,7 +82,8 @@ class Communities:
         sizes, target = members.sum(axis=0), np.arange(members.shape[1])
         smallest = max(_SMALLEST, _SMALLEST_SHARE * len(labels))
         while len(parts := np.flatnonzero(sizes)) > 1:
-            closeness = _closeness(*sums[:, parts[:, None], parts], sizes[parts])
+            edges, likeness = sums[:, parts[:, None], parts]
+            closeness = _closeness(edges, likeness, sizes[parts])
             if sizes[parts].min() < smallest:
                 one = sizes[parts].argmin()
                 other = closeness[one].argmax()

@@ -10,6 +10,9 @@ from .space import Space
 
 _SHORTLIST = 4  # candidates for each representative wanted
 _READABLE_CHARACTERS = 60, 500
+# Low enough that a topic whose readers quote the article is hardly ever said to be missing from it.
+_COVERED = 1.1
+_COVERED_BY_TERMS = 0.15
 
 # A label, and the ids of its terms.
 Label = tuple[str, list[int]]
@@ -38,6 +41,7 @@ def describe(
         for number, topic in enumerate(topics)
         if topic.id in known and naming.still_fits(number, *known[topic.id])
     }
+    sentences = unit_rows(discussion.features.sentence_vectors.astype(np.float32))
     merits = centrality * _readability(discussion)
     for number, topic in enumerate(topics):
         if topic.id not in chosen:
@@ -51,7 +55,7 @@ def describe(
         shown = _representatives(space, rows, merits, representatives)
         topic.representatives = [discussion.comments[row].id for row in shown]
         if discussion.thread.text.strip():
-            topic.covered = _is_covered(discussion, rows, cloud)
+            topic.covered = _is_covered(discussion, rows, cloud, sentences)
     return {topic.id: chosen[topic.id][1] for topic in topics}
 
 
@@ -78,12 +82,14 @@ def _representatives(space: Space, members: Array, merits: Array, count: int) ->
     return shown
 
 
-def _is_covered(discussion: Discussion, members: Array, cloud: list[KeyTerm]) -> bool:
+def _is_covered(
+    discussion: Discussion, members: Array, cloud: list[KeyTerm], sentences: Array
+) -> bool:
     """By the key terms that the article uses, and its nearest sentence in meaning."""
     share = sum(t.score for t in cloud if discussion.in_article[t.column]) / sum(
         t.score for t in cloud
     )
+    if discussion.vectors.shape[1] == 0:
+        return share > _COVERED_BY_TERMS
     centre = unit_rows(unit_rows(discussion.vectors[members]).sum(axis=0))
-    sentences = unit_rows(discussion.features.sentence_vectors.astype(np.float32))
-    nearest = (sentences @ centre).max(initial=0)
-    return bool(share + nearest > 0.75)
+    return bool(share + 2 * (sentences @ centre).max(initial=0) > _COVERED)

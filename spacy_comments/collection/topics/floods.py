@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Array, sequence_hashes
-from ...components.terms import Kind
+from ...arrays import Array, sequence_hashes, shifted
 from .discussion import Discussion
 
 _TOLERATED = 4
@@ -16,7 +15,9 @@ _TEMPLATE_SHARE = 0.65
 def find_floods(discussion: Discussion) -> Array:
     """A mask of the texts that are posted over and over, whole or with a few words changed."""
     tolerated = max(_TOLERATED, _TOLERATED_SHARE * len(discussion))
-    words = discussion.kinds[discussion.mention_column] != Kind.PHRASE
+    # A longer term follows the mention of its first word.
+    starts = discussion.mentions["start"] + (discussion.mention_row << 32)
+    words = starts != shifted(starts, 1, fill=-1)
     rows, columns = discussion.mention_row[words], discussion.mention_column[words]
     keys = np.zeros(len(discussion), np.uint64)
     np.add.at(keys, rows, discussion.terms[columns])

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Array
 from ...components.embeddings import get_table
 from ...components.terms import Kind
-from .chatter import is_filler, is_insult
+from .chatter import EVERYWHERE, is_filler, is_insult
 from .discussion import Discussion
 
 JOINER = " & "
@@ -18,15 +18,16 @@ _CLOUD = 10
 _CANDIDATES = 16
 _SPELLINGS = 9  # the mentions that vote on a term's spelling
 _KIND_WEIGHTS = np.array([1.3, 1, 0.4, 1.4, 0.15, 0.1])  # in the order of `Kind`
-_RARE = 0.02  # a share of comments below which a term's absence elsewhere proves little
+_RARE = 0.04  # a share of comments below which a term's absence elsewhere proves little
 _SINGLE_USE = 0.3
 _LONGER_SHARE = 0.2  # of a word's comments, that must use a phrase for it to replace the word
-_PARTNER_SCORE = 0.2
+_LONGER_SCORE = 0.2
+_PARTNER_SCORE = 0.12
 _KEPT_SCORE = 0.15
 _LABEL_WORDS = 4
 _LABEL_CHARACTERS = 40
 _STEM = 5
-_FRAGMENT = re.compile(r"^[-+*_]|[-'’]$")  # as in "--replace" and "anch'"
+_FRAGMENT = re.compile(r"(^| )[-+*_]|[-'’]$|^\w\.$")  # as in "--replace" and "anch'"
 _LAST_RESORT = 1e-4
 _FAINTEST = 0.01
 
@@ -193,6 +194,8 @@ def _wording_weight(text: str, entity: bool, lang: str) -> float:
         return _LAST_RESORT
     if len(words) > 1 and any(is_insult(word, lang) for word in words):
         return _LAST_RESORT
+    if len(words) > 1 and words[-1] in EVERYWHERE.split():
+        return _LAST_RESORT
     if len(words) > 1 and not entity:
         return (1, 0.5, _LAST_RESORT)[min(2, sum(is_filler(word, lang) for word in words))]
     return 1
@@ -207,7 +210,7 @@ def _lengthened(term: KeyTerm, terms: list[KeyTerm]) -> KeyTerm:
     """A phrase that many of a word's mentions are part of says more than the word."""
     needed = max(2, _LONGER_SHARE * term.comments)
     longer = (t for t in terms if t.stems > term.stems and t.comments >= needed)
-    return next((t for t in longer if t.score >= _PARTNER_SCORE * term.score), term)
+    return next((t for t in longer if t.score >= _LONGER_SCORE * term.score), term)
 
 
 def _fits(one: KeyTerm, other: KeyTerm) -> bool:
@@ -216,4 +219,4 @@ def _fits(one: KeyTerm, other: KeyTerm) -> bool:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:_STEM].rstrip("s") for word in text.lower().split() if word != "&")
+    return frozenset(word.rstrip("es")[:_STEM] for word in text.lower().split() if word != "&")
