@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .errors import CommentsError, InputError
     from .pipeline import load, make_doc, run_batched
     from .records import Comment, Thread
+    from .report import render
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "load",
     "make_doc",
     "register_extensions",
+    "render",
     "run_batched",
 ]
 
@@ -30,6 +32,7 @@ _MODULES = {
     "components.extensions": ("register_extensions",),
     "errors": ("CommentsError", "InputError"),
     "pipeline": ("load", "make_doc", "run_batched"),
+    "report": ("render",),
     "records": ("Comment", "Thread"),
 }
 

@@ -175,9 +175,7 @@ def _stage(name: str) -> Stage:
 
 def _load_pipelines(source: Source, settings: Settings) -> None:
     """Before anything is written, and before forking, so that workers share them."""
-    for lang, article in {
-        thread.lang: thread.id for thread in source if not thread.deleted
-    }.items():
+    for lang, article in source.languages.items():
         try:
             nlp = pipeline_for(settings, lang)
         except CommentsError as error:

@@ -1,10 +1,12 @@
 """Small array operations that several stages share."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
 Array = np.ndarray
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
@@ -21,10 +23,13 @@ def with_values(matrix: Matrix, values: Array) -> Matrix:
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def row_lengths(vectors: Array) -> Array:
+    return np.sqrt(np.vecdot(vectors, vectors))
+
+
 def unit_rows(vectors: Array) -> Array:
     """Rows scaled to length 1; zero rows stay zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-9)[..., None]
+    return vectors / np.maximum(row_lengths(vectors), 1e-9)[..., None]
 
 
 def unit_sparse_rows(matrix: Matrix) -> Matrix:
@@ -51,7 +56,7 @@ def covered(starts: Array, ends: Array, size: int) -> Array:
 
 
 def shifted(values: Array, by: int, fill: object = 0) -> Array:
-    """Each position's value from `by` places before it (after it, if negative), on the last axis."""
+    """Each value from `by` places before (after, if negative), along the last axis."""
     result = np.full_like(values, fill)
     if by > 0:
         result[..., by:] = values[..., :-by]

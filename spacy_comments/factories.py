@@ -91,11 +91,18 @@ def make_stance(nlp: Language, name: str, method: str) -> Pipe:
 
 @Language.factory(
     "comment_stance_tuner",
-    default_config={"base": "cross-encoder/nli-deberta-v3-base", "layers": 8, "rank": 12},
+    default_config={
+        "base": "cross-encoder/nli-deberta-v3-base",
+        "layers": 8,
+        "rank": 12,
+        "pooled": False,
+    },
     assigns=["span._.reply_stance", "span._.reply_stance_score", "span._.reply_stance_probs"],
     default_score_weights={"stance_macro_f": 1.0, "stance_mae": 0.0},
 )
-def make_stance_tuner(nlp: Language, name: str, base: str, layers: int, rank: int) -> Pipe:
+def make_stance_tuner(
+    nlp: Language, name: str, base: str, layers: int, rank: int, pooled: bool
+) -> Pipe:
     from .training.stance_tuner import StanceTuner
 
-    return StanceTuner(nlp, name, base, layers, rank)
+    return StanceTuner(nlp, name, base, layers, rank, pooled)

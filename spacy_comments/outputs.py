@@ -1,9 +1,9 @@
-"""The files that a collection's folder shows: written whole or not at all, and only ours touched."""
+"""A collection's output files: each written whole or not at all, and no one else's touched."""
 
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from .collection.jobs import decode_row
 from .collection.merge import as_input
 from .collection.settings import Settings, fingerprint, pipeline_for
 from .collection.store import STORE_NAME, Store
-from .components.layout import store, thread_doc
+from .components.layout import store
 from .errors import CommentsError
-from .pipeline import run_batched
+from .pipeline import run_thread
 from .progress import track
 from .records import AnalyzedThread
 from .tables import COLUMNS, write_tables
@@ -60,8 +60,8 @@ def publish(collection: Collection, report: bool = True) -> None:
                 from .report import write_report
 
                 (staging / "report").mkdir()
-                threads = read_threads(staging / THREADS_NAME)
-                threads = track(threads, "Writing the report", len(collection.ids()))
+                total = len(collection.ids())
+                threads = track(read_threads(staging / THREADS_NAME), "Writing the report", total)
                 write_report(threads, staging / "report", accuracy_statement(settings.model))
             if settings.csv:
                 write_tables(read_threads(staging / THREADS_NAME), staging / "tables")
@@ -79,8 +79,12 @@ def read_threads(path: Path) -> Iterator[AnalyzedThread]:
 
 def _write_threads(collection: Collection, path: Path) -> None:
     wanted, ids = collection.settings.recommend, collection.ids()
-    with path.open("wb") as file, collection.index() as index:
-        lists = index.for_all(wanted) if wanted else ((article, [], {}) for article in ids)
+    with path.open("wb") as file, collection.index() if wanted else nullcontext() as index:
+        lists = (
+            index.for_all(wanted)
+            if wanted and index is not None
+            else ((article, [], {}) for article in ids)
+        )
         for article, for_article, by_topic in track(lists, "Recommending", len(ids)):
             head, comments = collection.store.execute(
                 "SELECT head, comments FROM articles WHERE id = ?", article
@@ -122,9 +126,9 @@ def _write_docbins(settings: Settings, threads: Iterator[AnalyzedThread], folder
     docs, comments, files = DocBin(store_user_data=True), 0, 0
     for thread in threads:
         nlp = pipeline_for(settings, thread.lang)
-        doc = thread_doc(nlp, thread.text, as_input(thread, None).comments, thread.title)
+        doc = run_thread(nlp, as_input(thread, None))
         store(doc, "article", {"id": thread.id, "lang": thread.lang})
-        docs.add(run_batched(nlp, doc))
+        docs.add(doc)
         comments += len(thread.comments) + 1
         if comments >= _COMMENTS_A_DOCBIN:
             docs.to_disk(folder / f"{files:05}.spacy")

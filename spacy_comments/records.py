@@ -120,6 +120,7 @@ class AnalyzedThread(Struct):
     url: str | None = None
     published: str | None = None
     lang: str = "en"
+    other_language: bool = False  # the comments do not look like `lang`, so they get no stance
     meta: dict[str, Any] | None = None
     comments: list[AnalyzedComment] = []
     topics: list[Topic] = []

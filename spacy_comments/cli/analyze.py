@@ -82,7 +82,7 @@ def analyze(
     from ..analysis import run
 
     pairs = [pair.partition("=") for pair in options.pop("column") or []]
-    if not all(field and name for field, _, name in pairs):
+    if not all(field and sign for field, sign, _ in pairs):
         raise BadParameter("write it as FIELD=COLUMN, such as text=Body", param_hint="--column")
     columns = {field: name for field, _, name in pairs}
     counts = run(**{**options, "articles": articles or [], "columns": columns})
@@ -107,11 +107,19 @@ def _summarize(directory: Path, until: str) -> None:
     from ..outputs import REPORT_PAGE, THREADS_NAME
 
     with Collection(directory) as collection:
-        threads = filter(None, map(collection.head, collection.ids()))
-        topics = [(topic.size, topic.label, t.title or t.id) for t in threads for topic in t.topics]
-        articles = len(collection.ids())
+        ids, topics, foreign = collection.ids(), [], []
+        for thread in filter(None, map(collection.head, ids)):
+            topics += [
+                (topic.size, topic.label, thread.title or thread.id) for topic in thread.topics
+            ]
+            foreign += [thread.id] * thread.other_language
+    if foreign:
+        console.print(
+            f"Threads that look like another language, and so get no stance: {len(foreign):,}, "
+            f"such as {foreign[0]!r}. Give --lang, or each thread's own lang."
+        )
     if until.lower() != "annotate":
-        console.print(f"Articles in the collection: {articles:,}. Topics: {len(topics):,}.")
+        console.print(f"Articles in the collection: {len(ids):,}. Topics: {len(topics):,}.")
     for size, label, title in sorted(topics, reverse=True)[:3]:
         line = f"  {size:>6,} comments on “{label}”, under “{title[:70]}”"
         console.print("".join(filter(str.isprintable, line)))

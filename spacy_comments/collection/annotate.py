@@ -1,13 +1,15 @@
 """Run a pipeline on one thread, and turn its Doc into records."""
 
 import numpy as np
+from msgspec import structs
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..components.layout import get_layout, stored, thread_doc
+from ..components.language import looks_foreign
+from ..components.layout import get_layout, stored
 from ..components.quotes import get_quotes
 from ..components.results import Links, link_records, stance_fields
-from ..pipeline import run_batched
+from ..pipeline import run_thread
 from ..records import AnalyzedComment, AnalyzedThread, Comment, Thread
 from .features import Features
 
@@ -17,7 +19,7 @@ def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
     # In one order whatever the input's, so that not even rounding depends on it.
     order = sorted(range(len(thread.comments)), key=lambda at: thread.comments[at].id)
     comments = [thread.comments[at] for at in order]
-    doc = run_batched(nlp, thread_doc(nlp, thread.text, comments, thread.title))
+    doc = run_thread(nlp, structs.replace(thread, comments=comments))
     records, rows = comment_records(doc, comments), np.argsort(order)
     analyzed = AnalyzedThread(
         id=thread.id,
@@ -26,6 +28,7 @@ def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
         url=thread.url,
         published=thread.published,
         lang=nlp.lang,
+        other_language=looks_foreign(doc),
         meta=thread.meta,
         comments=[records[row] for row in rows.tolist()],
     )

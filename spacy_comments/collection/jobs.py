@@ -62,9 +62,10 @@ def decode_row(head: bytes, comments: bytes | None = None) -> AnalyzedThread:
 
 
 def _run_job(run: Run, job: Job) -> Row:
-    row = job.stored
-    previous = row and decode_row(row.head, row.comments)
-    before = row and previous and as_input(previous, row.lang)
+    row, previous, before = job.stored, None, None
+    if row:
+        previous = decode_row(row.head, row.comments)
+        before = as_input(previous, row.lang)
     given = _decode_thread(job.given) if job.given else None
     if run.pseudonym_key:
         given = given and pseudonymize(given, run.pseudonym_key)

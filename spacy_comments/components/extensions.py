@@ -1,5 +1,6 @@
 """`doc._.comments` and the rest: getters that make objects from the arrays on a Doc."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -40,7 +41,7 @@ def register_extensions() -> None:
         "terms": _doc_terms,
     }.items():
         Doc.set_extension(name, getter=doc_getter, force=True)
-    span_getters = {
+    span_getters: dict[str, Callable[[Span], object]] = {
         "comment_id": _comment_id,
         "parent": _parent,
         "links": _links,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,6 +22,7 @@ SEPARATOR = "\n\n"
 MAX_SENTENCE_TOKENS = 120  # unpunctuated text is cut into pieces of this size
 
 _PREFIX = "spacy_comments."
+_DOCS_REMEMBERED = 4  # derived arrays are many times a Doc's size, and users keep lists of Docs
 _derived: WeakKeyDictionary[Doc, dict[Any, Any]] = WeakKeyDictionary()
 
 
@@ -42,6 +43,13 @@ class Layout:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def target_numbers(self) -> Array:
+        """For each sentence, its place among the targets, or -1."""
+        numbers = np.full(len(self.sentence_owners), -1)
+        numbers[self.targets] = np.arange(len(self.targets))
+        return numbers
 
     @property
     def article_sentences(self) -> Array:
@@ -68,6 +76,9 @@ def once_per_doc(compute: Callable[..., Value]) -> Callable[..., Value]:
 
     @wraps(compute)
     def cached(doc: Doc, *arguments: Any) -> Value:
+        if doc not in _derived:
+            for older in list(_derived)[: 1 - _DOCS_REMEMBERED]:
+                _derived.pop(older, None)
         values = _derived.setdefault(doc, {})
         key = (compute, len(doc), *arguments)  # retokenising changes the length
         if key not in values:
@@ -96,6 +107,27 @@ def get_layout(doc: Doc) -> Layout:
     """The Doc's layout; a Doc that `make_doc` did not make is an article without comments."""
     fields = stored(doc, "layout")
     return Layout(**fields) if fields else _lay_out(doc, doc.text, [doc.text], [])
+
+
+class Tokens(NamedTuple):
+    """The tokens that are not white space."""
+
+    number: Array  # in the Doc
+    start: Array
+    end: Array
+    spelling: Array  # into `spellings`
+    spellings: Doc  # each distinct one once: lexical attributes are much cheaper to read there
+
+
+@once_per_doc
+def get_tokens(doc: Doc) -> Tokens:
+    orth, start = doc.to_array(["ORTH", "IDX"]).reshape(-1, 2).T
+    distinct, spelling = np.unique(orth, return_inverse=True)
+    spellings = Doc(doc.vocab, words=distinct.tolist())
+    is_space, length = spellings.to_array(["IS_SPACE", "LENGTH"]).reshape(-1, 2).astype(int).T
+    number = np.flatnonzero(is_space[spelling] == 0)
+    start, spelling = start[number].astype(int), spelling[number]
+    return Tokens(number, start, start + length[spelling], spelling, spellings)
 
 
 def is_thread(doc: Doc) -> bool:
@@ -148,8 +180,7 @@ def _lay_out(doc: Doc, text: str, parts: list[str], comments: list[Comment]) -> 
 
 
 def _sentences(doc: Doc, text: str, parts: list[str], part_starts: Array) -> tuple[Array, Array]:
-    tokens = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).astype(int).reshape(-1, 3)
-    starts, lengths, _ = tokens[tokens[:, 2] == 0].T
+    _, starts, ends, *_ = get_tokens(doc)
     if not len(starts):
         return starts, starts
     breaks = [*part_starts.tolist(), *sentence_starts(text, starts)]
@@ -162,7 +193,7 @@ def _sentences(doc: Doc, text: str, parts: list[str], part_starts: Array) -> tup
     within = position - np.maximum.accumulate(position * is_first[:-1])
     first = np.flatnonzero(within % MAX_SENTENCE_TOKENS == 0)
     last = np.append(first[1:], len(starts)) - 1
-    return starts[first], starts[last] + lengths[last]
+    return starts[first], ends[last]
 
 
 def _sentence_flags(doc: Doc, layout: Layout, parts: list[str]) -> Array:

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from spacy.scorer import PRFScore
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..arrays import Array, concatenated_ranges, covered, range_of
 from .base import ThreadComponent
+from .examples import with_gold
 from .layout import ARTICLE, Layout, get_layout, get_text, once_per_doc, store, stored
 from .runs import Runs, Side, shared_runs
 from .words import get_words
@@ -68,7 +73,7 @@ class _QuotableWords:
         bare = [f if f.isalnum() else _NOT_ALPHANUMERIC.sub("", f) for f in words.forms]
         numbers = dict(zip(bare, range(len(bare)), strict=True))
         kept = words.is_word
-        self.word = np.array([numbers[form] for form in bare], int)[words.form[kept]]
+        self.word = np.fromiter(map(numbers.get, bare), int)[words.form[kept]]
         self.start, self.end = words.start[kept], words.end[kept]
         self.sentence, self.owner = words.sentence[kept], words.owner[kept]
         self.content_before = np.append(0, np.cumsum(words.is_content[kept]))
@@ -165,7 +170,7 @@ def _find_as_readers_quote(thread: _QuotableWords, unmarked: Runs) -> Quotes:
 
 
 def _marked_passages(thread: _QuotableWords) -> tuple[Array, Array]:
-    """Which words `>` or markup sets off, and a number for each such or quotation-marked passage."""
+    """Which words `>` or markup sets off, and which marked passage each word is in."""
     layout = thread.layout
     start = layout.starts[0] if len(layout) else len(thread.text)
     lines, marks = (
@@ -219,3 +224,11 @@ class CommentQuotes(ThreadComponent):
     def annotate(self, doc: Doc) -> None:
         store(doc, "quotes", vars(find_quotes(doc, self.method)))
         get_quotes.forget(doc)  # type: ignore[attr-defined]
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        """Of finding that a comment quotes the article, which `gold.quote` says that it does."""
+        counts = PRFScore()
+        for doc, gold in with_gold(examples):
+            quoting = {row for row, labels in enumerate(gold) if labels.get("quote")}
+            counts.score_set(set(get_quotes(doc).comment.tolist()), quoting)
+        return {"quotes_p": counts.precision, "quotes_r": counts.recall, "quotes_f": counts.fscore}

@@ -15,6 +15,11 @@ _BOUNDARY = re.compile(
     rf"(?:[.!?…؟।](?<![.!?…].)[.!?…]*+[{re.escape(_CLOSERS)}]*+(?:\[\d+\])*\s++"
     rf"|[。！？]++[」』”]*+\s*+)(?=\S)"
 )
+_NARROWEST_WRAP, _WIDEST_WRAP = 25, 120  # characters
+_DANGLING = frozenset(
+    """the a an of in to by for at on with from and or that as is was said
+    il lo la le di da del della e che per con""".split()  # noqa: SIM905
+)
 _OPENERS = "\"'“‘«([*_"
 # Tokenizers know most abbreviations; these are common in news and missing from theirs.
 _TITLES = frozenset(
@@ -49,15 +54,20 @@ def paragraph_starts(text: str) -> list[int]:
 def _continues(previous: str, line: str) -> bool:
     if _ITEM.match(line) or previous.lstrip().startswith(("#", ">")):
         return False
+    if len(previous) < _NARROWEST_WRAP or _ENDED.search(previous[-12:]):
+        return False
     if line.lstrip()[0].islower():
-        return len(previous) >= 30 and not _ENDED.search(previous[-12:])
-    # A capital may be a name in a wrapped sentence, but only after a full line of running text.
+        return True
+    # A capital may be a name in a wrapped sentence, or the start of the text under a headline.
     words = previous.split()
     running = sum(word.islower() for word in words) > len(words) / 2
-    full = 55 <= len(previous) <= 110 and len(line) <= 110
-    unfinished = previous.rstrip().endswith(",") or len(words[-1]) <= 3 or "." in previous
-    wrapped_alike = len(previous) + len(line.split()[0]) >= len(line) >= len(previous) - 15
-    return full and running and (unfinished or wrapped_alike or bool(_ENDED.search(line[-12:])))
+    if not running or max(len(previous), len(line)) > _WIDEST_WRAP:
+        return False
+    under_way = words[0].islower() or ". " in previous or previous.rstrip().endswith(",")
+    dangling = words[-1].lower() in _DANGLING
+    # A wrapped line is full: the next word would not have fitted on it.
+    full = len(previous) >= 60 and len(previous) + len(line.split()[0]) >= len(line)
+    return under_way or dangling or full
 
 
 def sentence_starts(text: str, token_starts: Array) -> list[int]:

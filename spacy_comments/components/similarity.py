@@ -123,6 +123,7 @@ class CommentSimilarity(ThreadComponent):
     def __init__(self, nlp: Language, name: str, disco: str | None = None) -> None:
         super().__init__(nlp, name)
         self._path = disco
+        self._weights: Weights = {}
         self._disco: Disco | None = None
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
+from spacy.pipeline import Pipe, TrainablePipe
 from spacy.symbols import ADJ, NOUN, PROPN, VERB, X
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -14,7 +14,7 @@ from thinc import api as thinc
 from ..arrays import Array, blocks, shifted
 from ..weights import Weights, quantize, shipped
 from .base import Saved
-from .layout import get_layout, is_thread
+from .layout import get_layout, get_tokens, is_thread
 
 OTHER, BEGIN, INSIDE = 0, 1, 2
 POS_OF_TAG = np.array([X, PROPN, PROPN, NOUN, ADJ, VERB], np.uint64)
@@ -26,7 +26,14 @@ _FEATURES = ["ORTH", "LOWER", "SUFFIX", "PREFIX", "SHAPE"]
 _ROWS = [12_000, 30_000, 3_000, 300, 600]
 _WIDTH = 64
 _DEPTH = 2  # also how many words each way a tag can see
-_BLOCK = 8192  # words
+_BLOCK = 2048  # words
+
+
+class _Ops(thinc.NumpyOps):
+    """At these shapes numpy's own products and maximum are several times faster than thinc's."""
+
+    def relu(self, X: Array, inplace: bool = False) -> Array:  # type: ignore[override]
+        return np.maximum(X, 0, out=X)  # always a fresh product here
 
 
 def build_network() -> thinc.Model:
@@ -46,8 +53,9 @@ def build_network() -> thinc.Model:
     network = thinc.chain(
         thinc.uniqued(spelling), thinc.Dropout(0.0), *context, thinc.Linear(len(POS_OF_TAG), _WIDTH)
     )
+    network.set_ref("spelling", spelling)
     for layer in network.walk():
-        layer.ops = thinc.NumpyOps(use_blis=False)  # numpy's BLAS is faster at these shapes
+        layer.ops = _Ops(use_blis=False)
     return network
 
 
@@ -83,7 +91,7 @@ class CommentTagger(Saved, TrainablePipe):
     def __init__(self, nlp: Language, name: str, pretrained: bool) -> None:
         self.vocab = nlp.vocab
         self.name = name
-        self.cfg = {}
+        self.cfg: dict[str, Any] = {}
         self.model = build_network()
         weights = shipped(f"{nlp.lang}/tagger") if pretrained else None
         if pretrained and weights is None:
@@ -115,22 +123,28 @@ class CommentTagger(Saved, TrainablePipe):
         if not self.pretrained:
             self.model.initialize(X=np.zeros((4, len(_FEATURES)), np.uint64))
 
+    # A thread is a batch in itself.
+    pipe = Pipe.pipe
+
     def predict(self, docs: Iterable[Doc]) -> list[Array]:
         return [self._predict_tags(doc) for doc in docs]
 
     def _predict_tags(self, doc: Doc) -> Array:
-        features, rows = _padded_features(doc)
-        tags = np.zeros(len(features), int)
-        for block in blocks(len(features), _BLOCK):
+        features, spelling, rows = _padded_words(doc)
+        embed = self.model.get_ref("spelling").predict
+        vectors = np.vstack([embed(features[block]) for block in blocks(len(features), _BLOCK)])
+        tags = np.zeros(len(spelling), int)
+        for block in blocks(len(spelling), _BLOCK):
             start = max(block.start - _DEPTH, 0)
-            scores = self.model.predict(features[start : block.stop + _DEPTH])
+            scores = vectors[spelling[start : block.stop + _DEPTH]]
+            for layer in self.model.layers[1:]:
+                scores = layer.predict(scores)
             tags[block] = scores[block.start - start : block.stop - start].argmax(axis=1)
         return tags[rows]
 
     def set_annotations(self, docs: Iterable[Doc], batch_tags: Iterable[Array]) -> None:
         for doc, tags in zip(docs, batch_tags, strict=True):
-            is_space, sentence_start = doc.to_array(["IS_SPACE", "SENT_START"]).reshape(-1, 2).T
-            tokens = np.flatnonzero(is_space == 0)
+            tokens, sentence_start = get_tokens(doc).number, doc.to_array("SENT_START")
             named = (tags == BEGIN) | (tags == INSIDE)
             sentence = np.cumsum(sentence_start == 1)[tokens]
             follows = shifted(named, 1, fill=False) & (sentence == shifted(sentence, 1))
@@ -148,10 +162,10 @@ class CommentTagger(Saved, TrainablePipe):
         losses = {} if losses is None else losses
         features, truths = [], []
         for example in examples:
-            padded, rows = _padded_features(example.reference)
-            truth = np.full(len(padded), -1)
+            distinct, spelling, rows = _padded_words(example.reference)
+            truth = np.full(len(spelling), -1)
             truth[rows] = gold_tags(example.reference)
-            features.append(padded)
+            features.append(distinct[spelling])
             truths.append(truth)
         truth = np.concatenate(truths)
         thinc.set_dropout_rate(self.model, drop)
@@ -179,13 +193,16 @@ def entity_f(pairs: Iterable[tuple[Doc, Doc]]) -> float:
     return 2 * shared / max(total, 1)
 
 
-def _padded_features(doc: Doc) -> tuple[Array, Array]:
-    """Each word's features and its row, with blank rows so that no comment sees its neighbour."""
-    columns = doc.to_array([*_FEATURES, "IS_SPACE", "IDX"]).reshape(-1, len(_FEATURES) + 2)
-    columns = columns[columns[:, -2] == 0]
-    rows = np.arange(len(columns)) + _DEPTH
+def _padded_words(doc: Doc) -> tuple[Array, Array, Array]:
+    """Each spelling's features; the spellings in order; and each word's place in that order.
+
+    Blanks stand between the comments, so that none sees its neighbour.
+    """
+    tokens = get_tokens(doc)
+    features = tokens.spellings.to_array(_FEATURES).reshape(-1, len(_FEATURES))
+    rows = np.arange(len(tokens.number)) + _DEPTH
     if is_thread(doc):
-        rows += _DEPTH * np.searchsorted(get_layout(doc).starts, columns[:, -1], side="right")
-    features = np.zeros((rows.max(initial=0) + 1 + _DEPTH, len(_FEATURES)), np.uint64)
-    features[rows] = columns[:, :-2]
-    return features, rows
+        rows += _DEPTH * np.searchsorted(get_layout(doc).starts, tokens.start, side="right")
+    spelling = np.full(rows.max(initial=0) + 1 + _DEPTH, len(features))
+    spelling[rows] = tokens.spelling
+    return np.vstack([features, np.zeros(len(_FEATURES), np.uint64)]), spelling, rows

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -35,7 +35,12 @@ def _rows_by_chunk(nlp: Language, texts: Sequence[str]) -> Array:
     """The rule-based tokenizer treats each run of non-spaces alone, so each is done only once."""
     chunks = list(chain.from_iterable(map(_CHUNK.findall, texts)))
     known = _known_chunks(nlp)
-    new = set(chunks).difference(known)
+    if new := set(filterfalse(known.__contains__, chunks)):
+        _learn(nlp, new, known)
+    return np.frombuffer(b"".join(map(known.__getitem__, chunks)), np.uint64).reshape(-1, 3)
+
+
+def _learn(nlp: Language, new: set[str], known: dict[str, bytes]) -> None:
     for space in [chunk for chunk in new if chunk.isspace()]:
         known[space] = nlp.tokenizer(space).to_array(_ATTRS).tobytes()
     words = [word for word in {chunk.rstrip() for chunk in new} if word and word not in known]
@@ -48,13 +53,12 @@ def _rows_by_chunk(nlp: Language, texts: Sequence[str]) -> Array:
     followed_by_space = np.uint64(1).tobytes()
     for chunk in new.difference(known):
         known[chunk] = known[chunk[:-1]][:-8] + followed_by_space
-    return np.frombuffer(b"".join(map(known.__getitem__, chunks)), np.uint64).reshape(-1, 3)
 
 
 def _known_chunks(nlp: Language) -> dict[str, bytes]:
     tokenizer = nlp.tokenizer
     patterns = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
-    rules = (dict(tokenizer.rules or {}), *(getattr(tokenizer, name) for name in patterns))
+    rules = (len(tokenizer.rules or ()), *(getattr(tokenizer, name) for name in patterns))
     rules_then, known = _remembered.get(nlp, ((), {}))
     if rules != rules_then or len(known) > _MAX_REMEMBERED:
         known = {}

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Array, shifted
-from .layout import get_layout, once_per_doc
+from .layout import get_layout, get_tokens, once_per_doc
 
 FORM_CACHE = 1 << 18  # how many spellings a process remembers the properties of
 
@@ -49,22 +49,21 @@ class Words:
 @once_per_doc
 def get_words(doc: Doc) -> Words:
     layout = get_layout(doc)
-    columns = doc.to_array(["IS_SPACE", "IDX", "LENGTH", "ORTH", "IS_STOP"]).reshape(-1, 5)
-    token = np.flatnonzero(columns[:, 0] == 0)
-    start, length = columns[token, 1:3].astype(int).T
-    spellings, spelling = np.unique(columns[token, 3], return_inverse=True)
-    described = list(map(_describe, map(doc.vocab.strings.__getitem__, spellings.tolist())))
+    token, start, end, spelling, spellings = get_tokens(doc)
+    orth, is_stop = spellings.to_array(["ORTH", "IS_STOP"]).reshape(-1, 2).T
+    described = list(map(_describe, map(doc.vocab.strings.__getitem__, orth.tolist())))
     numbers: dict[str, int] = {}
     form = np.array([numbers.setdefault(text, len(numbers)) for text, _ in described], int)
     flags = np.array([flags for _, flags in described], np.uint8)[spelling]
     is_title, is_upper, is_lower, is_word, is_meaningful = (
         (flags >> bit) & 1 > 0 for bit in range(5)
     )
-    sentence = np.searchsorted(layout.sentence_starts, start, side="right") - 1
+    sizes = np.diff(np.searchsorted(start, layout.sentence_starts), append=len(start))
+    sentence = np.repeat(np.arange(len(sizes)), sizes)
     return Words(
         token=token,
         start=start,
-        end=start + length,
+        end=end,
         sentence=sentence,
         owner=layout.sentence_owners[sentence],
         form=form[spelling],
@@ -72,21 +71,22 @@ def get_words(doc: Doc) -> Words:
         is_upper=is_upper,
         is_lower=is_lower,
         is_word=is_word,
-        is_content=is_meaningful & (columns[token, 4] == 0),
+        is_content=is_meaningful & (is_stop == 0)[spelling],
         forms=list(numbers),
     )
 
 
 @lru_cache(maxsize=FORM_CACHE)
 def _describe(text: str) -> tuple[str, int]:
+    is_upper, has_letter = text.isupper(), any(map(str.isalpha, text))
+    too_short = len(text) == 1 and text.isascii()
+    is_language = text.isalpha() or (has_letter and not _NOT_LANGUAGE.search(text))
     flags = (
-        text[0].isupper() and not text.isupper(),
-        text.isupper(),
-        text.islower(),
-        any(map(str.isalnum, text)),
-        len(text) <= 40
-        and any(map(str.isalpha, text))
-        and not (len(text) == 1 and text.isascii())
-        and not _NOT_LANGUAGE.search(text),
+        (text[0].isupper() and not is_upper)
+        | is_upper << 1
+        | text.islower() << 2
+        | (has_letter or any(map(str.isalnum, text))) << 3
+        | (is_language and len(text) <= 40 and not too_short) << 4
     )
-    return text.lower().translate(_APOSTROPHES), sum(flag << bit for bit, flag in enumerate(flags))
+    form = text.lower()
+    return (form if form.isalpha() else form.translate(_APOSTROPHES)), flags

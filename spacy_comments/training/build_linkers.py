@@ -10,9 +10,11 @@ from ..pipeline import load
 from ..records import Thread
 from .corpora import load_threads, unlabelled_texts
 from .disco import build_disco
-from .link_lessons import with_quotes_restored
+from .link_lessons import with_quotes_restored, without_linker
 from .linker import fit_linker, prepare
 from .paper_linker import fit_paper_linker
+
+TRF_THREADS = 650
 
 
 def training_sites(data: Path) -> list[list[Thread]]:
@@ -24,15 +26,8 @@ def training_sites(data: Path) -> list[list[Thread]]:
     return [hn, list(load_threads(data, "yahoo_links", False))]
 
 
-def without_linker(nlp: Language) -> Language:
-    for name in nlp.pipe_names:
-        if nlp.get_pipe_meta(name).factory in ("comment_linker", "comment_stance"):
-            nlp.disable_pipe(name)
-    return nlp
-
-
 def build_linkers(data: Path) -> None:
-    sites, nlp = training_sites(data), without_linker(load("en"))
+    sites, nlp = training_sites(data), _upstream("en")
     course = prepare(nlp, sites, LinkFeatures)
     weights.save(fit_linker(course, wording=True), "en/linker")
     weights.save(fit_linker(course, wording=False), "xx/linker_embedded")
@@ -40,10 +35,25 @@ def build_linkers(data: Path) -> None:
     weights.save(fit_linker(course, wording=False), "xx/linker_lexical")
 
 
+def build_trf_linker(data: Path) -> None:
+    """Starts from the default weights, since only some of the threads can be afforded."""
+    from ..components.trf.links import TransformerFeatures
+
+    hn, yahoo = training_sites(data)
+    hn.sort(key=lambda t: len(t.text) / sum("links" in (c.gold or ()) for c in t.comments))
+    nlp = _upstream("en")
+    course = prepare(nlp, [hn[:TRF_THREADS], yahoo], TransformerFeatures, stranger_threads=100)
+    weights.save(fit_linker(course, True, weights.shipped("en/linker")), "en/linker_trf")
+
+
 def build_paper_linker(data: Path) -> None:
     for lang in ("en", "it"):
-        tagger = load(lang)
-        tagger.select_pipes(enable=[name for name in tagger.pipe_names if name == "comment_tagger"])
-        weights.save(build_disco(tagger, unlabelled_texts(data, lang)), f"{lang}/disco")
+        weights.save(build_disco(_upstream(lang), unlabelled_texts(data, lang)), f"{lang}/disco")
     threads = [with_quotes_restored(thread) for thread in training_sites(data)[0]]
-    weights.save(fit_paper_linker(without_linker(load("en", "paper")), threads), "xx/linker_paper")
+    weights.save(fit_paper_linker(_upstream("en", "paper"), threads), "xx/linker_paper")
+
+
+def _upstream(lang: str, model: str = "default") -> Language:
+    nlp = load(lang, model)
+    without_linker(nlp)
+    return nlp

@@ -65,7 +65,8 @@ def _train_vocabulary(texts: list[str], lang: str) -> list[str]:
         vocab_size=PIECES[lang], special_tokens=[UNKNOWN], limit_alphabet=120, show_progress=False
     )
     tokenizer.train_from_iterator(lines(), trainer)
-    return sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+    numbers = tokenizer.get_vocab()
+    return sorted(numbers, key=numbers.__getitem__)
 
 
 def fit_table(cache: Path, lang: str) -> Weights:

@@ -1,22 +1,33 @@
 """What a linker learns from: readers' own quotes, `gold.links`, and other articles' comments."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from msgspec import structs
+from spacy.language import DisabledPipes, Language
 from spacy.tokens import Doc
 
 from ..arrays import Array
 from ..components.layout import get_layout
 from ..components.linker.scoring import hits
 from ..components.quotes import get_quotes
+from ..pipeline import pipe_names_by_factory
 from ..records import Comment, Thread
 
 QUOTE_WEIGHT = 0.3  # beside a gold label: words around a quote give some of it away
-MOST_WEIGHT_A_THREAD = 100  # so that one big thread does not decide the model
-STRANGERS_A_THREAD = 30
+MOST_WEIGHT_A_THREAD = 200  # so that one big thread does not decide the model
+_STRANGERS = (1, 3, 10, 30, 60)
+_CHATTER = (
+    *("lol", "haha", "Wow", "😂😂", "👍", "+1", "First!", "Thanks", "Thanks for sharing.", "ok"),
+    *("Great article", "Good morning all", "Me too", "Same here.", "What?", "Whatever.", "No."),
+    *("Well said", "You are an idiot", "Happy new year everyone", "Hello from Ohio", "This."),
+    *("Anyone watch the game last night?", "Sorry, wrong thread", "Nice one mate", "I agree"),
+    *("...", "Have a good weekend", "Who cares", "How are you doing today?"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,12 @@ class Labels:
     rows: Array  # the labelled comments
     right: Array  # rows by link targets; none is right for a comment judged to answer nothing
     weight: Array
+
+
+def without_linker(nlp: Language) -> DisabledPipes:
+    """Switches off what training replaces; as a context manager, only for a while."""
+    names = pipe_names_by_factory(nlp)
+    return nlp.select_pipes(disable=[names["comment_linker"], names["comment_stance"]])
 
 
 def link_labels(doc: Doc, thread: Thread) -> Labels:
@@ -59,16 +76,30 @@ def with_strangers(threads: Sequence[Thread], most: int) -> Iterator[tuple[Threa
     usable = [thread for thread in threads if thread.comments and thread.text.strip()]
     if len(usable) < 2:
         return
-    for turn in range(min(most, 4 * len(usable))):
+    for turn in range(min(most, 10 * len(usable))):
         at = rng.randrange(len(usable))
         host, other = usable[at], usable[at - rng.randrange(1, len(usable))]
-        own = host.comments[: 4 * STRANGERS_A_THREAD] if turn % 2 else []
-        count = min(max(len(own) // 4, 2) if own else STRANGERS_A_THREAD, len(other.comments))
+        if _share_a_story(host, other):
+            continue
+        own = host.comments[:120] if turn % 2 else []
+        count = min(max(len(own) // 4, 2) if own else rng.choice(_STRANGERS), len(other.comments))
         strangers = [
             Comment(f"stranger:{c.id}", c.text, c.parent_id and f"stranger:{c.parent_id}")
             for c in rng.sample(other.comments, count)
         ]
         yield structs.replace(host, comments=own + strangers), len(own)
+
+
+def with_chatter(thread: Thread, rng: random.Random) -> Thread:
+    """With a remark that answers nothing, since few of those are among a site's quoted comments."""
+    return structs.replace(
+        thread, comments=[*thread.comments, Comment("chatter:", rng.choice(_CHATTER))]
+    )
+
+
+def _share_a_story(first: Thread, second: Thread) -> bool:
+    names = [set(re.findall(r"(?<=[a-z,] )[A-Z]\w{3,}", thread.text)) for thread in (first, second)]
+    return len(names[0] & names[1]) > 2 + 0.2 * min(map(len, names))
 
 
 def with_quotes_restored(thread: Thread) -> Thread:
@@ -79,4 +110,21 @@ def with_quotes_restored(thread: Thread) -> Thread:
         else c
         for c in thread.comments
     ]
+    return structs.replace(thread, comments=comments)
+
+
+def with_quotes_cut(doc: Doc, thread: Thread) -> Thread:
+    """The reverse: a quoting comment loses its quote, and gets the quoted sentences as `gold`."""
+    layout, quotes, comments = get_layout(doc), get_quotes(doc), list(thread.comments)
+    for row in set(quotes.comment.tolist()):
+        comment, start = comments[row], layout.starts[row]
+        if "links" not in (comment.gold or ()):
+            own = quotes.is_own(start + np.arange(len(comment.text)))
+            text = "".join(compress(comment.text, own))
+            quoted = quotes.sentence[quotes.comment == row]
+            links = np.column_stack([layout.sentence_starts[quoted], layout.sentence_ends[quoted]])
+            if any(map(str.isalpha, text)):
+                comments[row] = structs.replace(
+                    comment, text=text, quoted=[], gold={"links": links.tolist()}
+                )
     return structs.replace(thread, comments=comments)

@@ -1,26 +1,28 @@
 """Fit the default and trf linkers: ranking, then relevance, then calibration and the threshold."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..arrays import Array, concatenated_ranges, sigmoid
+from ..components.layout import get_layout
 from ..components.linker.features import LinkFeatures
-from ..components.linker.models import best_columns, calibration_evidence, named_weights
+from ..components.linker.models import best_columns, calibration_evidence, named_weights, shortness
 from ..errors import InputError
 from ..pipeline import run_thread
 from ..progress import track
 from ..records import Thread
 from ..weights import Weights, pack_strings
-from .link_lessons import link_labels, with_strangers
+from .link_lessons import link_labels, with_chatter, with_strangers
 from .regression import choice_loss, fit_logistic, minimise
 
 UNRELATED_LINKED = 0.03  # aimed at here, to stay under 5% on other text
-UNRELATED_SHARE = 0.1  # of the weight in calibration
 STRANGER_THREADS = 300
+_GATE_LOGIT, _GATE_SHARPNESS = 1.0, 3.0
 _STIFFNESS, _WORDING_STIFFNESS, _ADAPTING = 10.0, 2.0, 5.0
 
 
@@ -49,24 +51,38 @@ def prepare(
     stranger_threads: int = STRANGER_THREADS,
 ) -> Course:
     """Strangers come from the same site, or the model would learn to tell sites apart."""
-    labelled, unrelated = [], []
-    for thread in track([thread for site in sites for thread in site], "Reading quotes and labels"):
-        doc = run_thread(nlp, thread)
-        labels = link_labels(doc, thread)
-        if len(labels.rows):
-            labelled.append(_lesson(features_of(doc), labels.rows, labels.right, labels.weight))
+    by_site = [list(_labelled(nlp, site, features_of)) for site in sites]
+    totals = [sum(lesson.weight.sum() for lesson in site) for site in by_site]
+    labelled = [  # a site with few labels counts for more than its size, but not as an equal
+        replace(lesson, weight=lesson.weight * np.sqrt(max(totals) / total))
+        for site, total in zip(by_site, totals, strict=True)
+        for lesson in site
+    ]
+    unrelated, rng = [], random.Random(0)
     for thread, own in (pair for site in sites for pair in with_strangers(site, stranger_threads)):
-        features = features_of(run_thread(nlp, thread))
-        rows = own + np.flatnonzero(features.sizes[own:])
-        if len(rows) and len(features.layout.targets):
+        doc = run_thread(nlp, with_chatter(thread, rng))
+        if len(get_layout(doc).targets):
+            features = features_of(doc)
+            rows = own + np.flatnonzero(features.sizes[own:])
             wrong = np.zeros((len(rows), len(features.layout.targets)), bool)
-            unrelated.append(_lesson(features, rows, wrong, np.ones(len(rows))))
+            if len(rows):
+                unrelated.append(_lesson(features, rows, wrong, np.ones(len(rows))))
     if not any(lesson.right.any() for lesson in labelled) or not unrelated:
         raise InputError(
             "Nothing to learn links from: training needs at least two articles with text, and "
             "comments that quote their article or have gold.links."
         )
     return Course(labelled, unrelated)
+
+
+def _labelled(
+    nlp: Language, threads: Sequence[Thread], features_of: Callable[[Doc], LinkFeatures]
+) -> Iterator[Lesson]:
+    for thread in track(threads, "Reading quotes and labels"):
+        doc = run_thread(nlp, thread)
+        labels = link_labels(doc, thread)
+        if len(labels.rows):
+            yield _lesson(features_of(doc), labels.rows, labels.right, labels.weight)
 
 
 def _lesson(features: LinkFeatures, rows: Array, right: Array, weight: Array) -> Lesson:
@@ -92,8 +108,10 @@ def fit_linker(course: Course, wording: bool, earlier: Weights | None = None) ->
 
     names = course.labelled[0].names
     width = course.labelled[0].wording.shape[1] if wording else 0
-    start = np.append(prior("rank", names), (earlier or {}).get("wording", np.zeros(width)))
-    rank, taste = np.split(_fit_rank(course.labelled, start, width, stiffer), [len(names)])
+    taste = (earlier or {}).get("wording", np.zeros(width))
+    start = np.concatenate([prior("rank", names), prior("short_article", names), taste])
+    fitted = _fit_rank(course.labelled, start, width, stiffer)
+    rank, short, taste = np.split(fitted, [len(names), 2 * len(names)])
     lessons = [*course.labelled, *course.unrelated]
     related = np.repeat(
         [at < len(course.labelled) for at in range(len(lessons))], [len(e.weight) for e in lessons]
@@ -104,22 +122,29 @@ def fit_linker(course: Course, wording: bool, earlier: Weights | None = None) ->
     about_names = list(lessons[0].about)
     about = np.vstack([np.column_stack(list(lesson.about.values())) for lesson in lessons])
     even = np.where(related, weight, weight * balance)
-    relevance = fit_logistic(about, related, even, prior("relevance", about_names), stiffer**2)
+    shift = _GATE_LOGIT * (np.array(about_names) == "constant")
+    start = prior("relevance", about_names) / _GATE_SHARPNESS + shift
+    relevance = fit_logistic(about, related, even, start, stiffer**2) - shift
 
-    shortlists = list(
-        _shortlists(lessons, rank, taste, dict(zip(about_names, relevance, strict=True)))
-    )
+    # Sharpened into a gate: a comment that is clearly on topic should pay nothing for the doubt.
+    gate = dict(zip(about_names, relevance * _GATE_SHARPNESS, strict=True))
+
+    shortlists = list(_shortlists(lessons, rank, short, taste, gate))
     evidence_names = list(shortlists[0][0])
     evidence = np.vstack([np.column_stack(list(found.values())) for found, _ in shortlists])
     right = np.concatenate([right for _, right in shortlists])
-    mixed = np.where(related, weight, weight * balance * UNRELATED_SHARE)
-    calibration = fit_logistic(
-        evidence, right, mixed, prior("calibration", evidence_names), stiffer**2 / 4
+    passed = related & (about @ relevance > 0)
+    calibration = np.ones(len(evidence_names))
+    free = np.array(evidence_names) != "on_topic"
+    start = prior("calibration", evidence_names)[free]
+    calibration[free] = fit_logistic(
+        evidence[passed][:, free], right[passed], weight[passed], start, stiffer**2
     )
     threshold = np.quantile(sigmoid(evidence[~related] @ calibration), 1 - UNRELATED_LINKED)
     return {
         **_packed("rank", names + ["wording"] * wording, np.append(rank, [1.0] * wording)),
-        **_packed("relevance", about_names, relevance),
+        **_packed("short_article", names, short),
+        **_packed("relevance", about_names, relevance * _GATE_SHARPNESS),
         **_packed("calibration", evidence_names, calibration),
         **({"wording": taste.astype(np.float32)} if wording else {}),
         "threshold": np.array(np.ceil(threshold * 100) / 100),
@@ -137,23 +162,27 @@ def _fit_rank(lessons: list[Lesson], prior: Array, width: int, stiffer: float) -
     sentence = concatenated_ranges(np.repeat(np.cumsum(targets) - targets, counts), sizes)
     wording = np.vstack([lesson.wording[:, :width] for lesson in lessons])
 
+    spread = np.tile(np.maximum(x.std(axis=0), 0.02), 2)
+    short = np.repeat(shortness(sizes), sizes).astype(np.float32)
+    x = np.hstack([x, x * short[:, None]])
+
     def loss(coefficients: Array) -> tuple[float, Array]:
         rank, taste = np.split(coefficients.astype(np.float32), [x.shape[1]])
         value, slope = choice_loss(x @ rank + (wording @ taste)[sentence], right, sizes, weight)
         by_sentence = np.bincount(sentence, slope, len(wording)).astype(np.float32)
         return value, np.append(slope @ x, by_sentence @ wording)
 
-    spread = np.maximum(x.std(axis=0), 0.02)
     precision = np.append(spread * np.sqrt(_STIFFNESS), np.full(width, np.sqrt(_WORDING_STIFFNESS)))
     return minimise(loss, prior, precision * np.sqrt(stiffer))
 
 
 def _shortlists(
-    lessons: list[Lesson], rank: Array, taste: Array, relevance: dict[str, float]
+    lessons: list[Lesson], rank: Array, short: Array, taste: Array, relevance: dict[str, float]
 ) -> Iterator[tuple[dict[str, Array], Array]]:
     """Each comment's best sentence: the evidence for it, and whether it is right."""
     for lesson in lessons:
-        scores = lesson.values @ rank + lesson.wording[:, : len(taste)] @ taste
+        blend = rank + shortness(len(lesson.wording)) * short
+        scores = lesson.values @ blend + lesson.wording[:, : len(taste)] @ taste
         best = np.arange(len(scores)), best_columns(scores, 1).ravel()
         evidence = calibration_evidence(scores, lesson.about, relevance)
         yield {"rank": scores[best], **evidence}, lesson.right[best]

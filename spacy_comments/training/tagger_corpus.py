@@ -14,25 +14,30 @@ from ..progress import track
 from .corpora import unlabelled_texts
 
 TAGGED_ATTRS = ["ORTH", "SPACY", "POS", "LEMMA", "ENT_IOB", "ENT_TYPE"]
+TEACHER = "en_core_web_lg"
 DEV_TEXTS = 1500
 MAX_CHARACTERS = 700
 
 
-def write_tagger_corpus(data: Path, out: Path, teacher: str = "en_core_web_lg") -> None:
+def write_tagger_corpus(data: Path, out: Path, teacher: str = TEACHER) -> None:
     nlp = spacy.load(teacher, exclude=["parser", "senter"])
     texts = [_shortened(text) for text in unlabelled_texts(data, "en")]
     train, dev = DocBin(attrs=TAGGED_ATTRS), DocBin(attrs=TAGGED_ATTRS)
     rng = random.Random(0)
     for index, doc in enumerate(track(nlp.pipe(texts, batch_size=64), "Tagging", len(texts))):
-        doc.set_ents([entity for entity in doc.ents if entity.label_ not in NUMERIC_ENTITIES])
-        for copy in _with_noisy_copies(doc, rng):
+        for copy in _with_noisy_copies(names_only(doc), rng):
             (dev if index < DEV_TEXTS else train).add(copy)
     out.mkdir(parents=True, exist_ok=True)
     train.to_disk(out / "train.spacy")
     dev.to_disk(out / "dev.spacy")
 
 
-def respelled(doc: Doc, words: list[str]) -> Doc:
+def names_only(doc: Doc) -> Doc:
+    doc.set_ents([entity for entity in doc.ents if entity.label_ not in NUMERIC_ENTITIES])
+    return doc
+
+
+def _respelled(doc: Doc, words: list[str]) -> Doc:
     """The same tokens and annotations under other spellings."""
     copy = Doc(doc.vocab, words=words, spaces=[bool(token.whitespace_) for token in doc])
     return copy.from_array(TAGGED_ATTRS[2:], doc.to_array(TAGGED_ATTRS[2:]))
@@ -47,11 +52,11 @@ def _with_noisy_copies(doc: Doc, rng: random.Random) -> Iterator[Doc]:
     words = [token.text for token in doc]
     draw = rng.random() if doc.ents else 1.0
     if draw < 0.22:
-        yield respelled(doc, [word.lower() for word in words])
+        yield _respelled(doc, [word.lower() for word in words])
     elif draw < 0.36:
-        yield respelled(doc, [word.upper() for word in words])
+        yield _respelled(doc, [word.upper() for word in words])
     elif draw < 0.44:
-        yield respelled(doc, [_mistyped(w, rng) if rng.random() < 0.15 else w for w in words])
+        yield _respelled(doc, [_mistyped(w, rng) if rng.random() < 0.15 else w for w in words])
 
 
 def _mistyped(word: str, rng: random.Random) -> str:

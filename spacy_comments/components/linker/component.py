@@ -32,6 +32,7 @@ class CommentLinker(ThreadComponent):
         if max_links < 1 or not 0 <= (threshold or 0) <= 1:
             raise ValueError(f"{name}: max_links must be at least 1, and threshold from 0 to 1")
         self.weights = shipped_weights(method, nlp.lang)
+        model_for(method, self.weights)  # a missing extra is reported now, not at the first Doc
         self.threshold = threshold
         self.max_links = max_links
 

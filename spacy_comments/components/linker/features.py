@@ -4,10 +4,9 @@ They see only a comment's own words, so a quoting comment is a training example 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
-from scipy import sparse
 from spacy.tokens import Doc
 
 from ...arrays import (
@@ -16,271 +15,201 @@ from ...arrays import (
     binary,
     concatenated_ranges,
     count_matrix,
+    row_lengths,
     shifted,
     unit_rows,
-    unit_sparse_rows,
-    with_values,
 )
 from ..embeddings import get_vectors
-from ..layout import ARTICLE, get_layout
+from ..layout import get_layout
 from ..quotes import get_quotes
 from ..terms import Kind, get_terms
 from ..words import get_words
+from .alignment import Alignment
+from .overlap import Overlap
 from .sentence_features import sentence_features
 
 PANEL = 256  # comments that speak for the thread, however large it is
 STEM_LETTERS = 5
-ALIGNMENT_DIMENSIONS = 128
-ALIGNED_OVER = 0.35
 _BEST_MATCHES = (
     *("word_cosine", "shared_words", "shared_stems", "shared_names", "shared_bigrams"),
-    *("meaning", "best_sentence_meaning", "aligned_words", "parent_similarity"),
+    *("meaning", "best_own_sentence", "aligned_words", "parent_similarity", "contextual_meaning"),
 )
 Named = Iterator[tuple[str, Array]]
 
 
-class TermSpace:
-    """Tf-idf of some kind of term, for every sentence and comment, within the thread."""
-
-    def __init__(self, doc: Doc, sentence: Array, column: Array, weight: Array | float = 1) -> None:
-        layout = get_layout(doc)
-        owners = layout.sentence_owners
-        shape = len(owners), int(column.max(initial=0)) + 1
-        present = binary(count_matrix(sentence, column, shape))
-        printed = present[layout.targets]
-        in_article = np.bincount(printed.indices, minlength=shape[1])
-        written = np.flatnonzero(owners != ARTICLE)
-        counts = count_matrix(owners[written], written, (len(layout), len(owners))) @ present
-        in_comments = np.bincount(counts.indices, minlength=shape[1])
-        # A term says little if the article repeats it, or if every comment uses it.
-        idf = np.log((len(layout.targets) + 8) / (in_article + 0.5))
-        idf = (
-            np.minimum(idf, np.log(30)) * weight / np.sqrt(1 + 4 * in_comments / (len(layout) + 20))
-        )
-        self.idf = idf.astype(np.float32)
-        self.present, self.in_article = present, in_article > 0
-        self.comments = with_values(counts, np.sqrt(counts.data) * self.idf[counts.indices])
-        self.unit_comments = unit_sparse_rows(self.comments)
-        self.targets = self.weighted(printed)
-        self.unit_targets = unit_sparse_rows(self.targets).T.tocsr()
-
-    def weighted(self, present: Matrix) -> Matrix:
-        return with_values(present, self.idf[present.indices])
-
-    def cosine(self, unit: Matrix) -> Array:
-        return (unit @ self.unit_targets).toarray()
-
-    def shared(self, rows: Array) -> Array:
-        """The weight of the terms that each pair has in common."""
-        return (binary(self.comments[rows]) @ self.targets.T).toarray()
-
-
 class LinkFeatures:
     def __init__(self, doc: Doc, embeddings: bool = True) -> None:
-        self.doc, self.layout = doc, get_layout(doc)
-        self.vectors, self.quotes = get_vectors(doc) if embeddings else None, get_quotes(doc)
-        self.words, terms = get_words(doc), get_terms(doc)
-        own = self.quotes.is_own(terms.start)
-        single, longer = own & terms.is_single, own & ~terms.is_single
-        stems: dict[str, int] = {}
-        stem = np.array([stems.setdefault(t[:STEM_LETTERS], len(stems)) for t in terms.lemmas], int)
-        lemma = terms.words[single, 0]
-        weight: Array | float = 1
+        self.doc = doc
+        self.layout = layout = get_layout(doc)
+        self.vectors = get_vectors(doc) if embeddings else None
+        words, terms, quotes = get_words(doc), get_terms(doc), get_quotes(doc)
+        own_words = quotes.is_own(words.start) & words.is_word
+        self.sizes = np.bincount(words.owner[own_words] + 1, minlength=len(layout) + 1)[1:]
+
+        own = quotes.is_own(terms.start)
+        single = own & terms.is_single
+        sentence, lemma, weight = terms.sentence[single], terms.words[single, 0], None
         if self.vectors:
-            # The embedding's length has learnt how much a word says in general.
-            form = self.words.form[np.searchsorted(self.words.start, terms.start[single])]
-            weight = np.ones(lemma.max(initial=0) + 1, np.float32)
-            weight[lemma] = np.minimum(self.form_weights[form], 1.5)
-            self.unit_targets = unit_rows(self.vectors.sentences[self.layout.targets])
+            self.unit_targets = unit_rows(self.vectors.sentences[layout.targets])
             self.unit_comments = unit_rows(self.vectors.comments)
-        self.lemmas = TermSpace(doc, terms.sentence[single], lemma, weight)
-        self.stems = TermSpace(doc, terms.sentence[single], stem[lemma])
-        named = longer | (own & (terms.kind == Kind.ENTITY))
-        self.names = TermSpace(doc, terms.sentence[named], terms.column[named])
-        kept = np.flatnonzero(self.quotes.is_own(self.words.start) & self.words.is_word)
-        self.sizes = np.bincount(self.words.owner[kept] + 1, minlength=len(self.layout) + 1)[1:]
-        self.own_words = kept
-        self.hashes = np.zeros(len(self.layout) + 1, np.uint64)
-        np.add.at(self.hashes, self.layout.sentence_owners[terms.sentence], terms.id)
-        form, sentence = self.words.form[kept], self.words.sentence[kept]
-        pair = (sentence[1:] == sentence[:-1]) & (
-            self.words.is_content[kept][1:] | self.words.is_content[kept][:-1]
-        )
-        bigram = np.unique(
-            (form[:-1] * len(self.words.forms) + form[1:])[pair], return_inverse=True
-        )[1]
-        self.bigrams = TermSpace(doc, sentence[1:][pair], bigram)
-        number = np.flatnonzero(
-            self.words.by_form(lambda f: len(f) > 1 and f[0].isdigit(), bool)[kept]
-        )
-        self.numbers = TermSpace(doc, sentence[number], form[number])
-
-    @cached_property
-    def form_weights(self) -> Array:
-        assert self.vectors
-        return np.sqrt(np.einsum("ij,ij->i", self.vectors.forms, self.vectors.forms))
-
-    def rough(self, terms: Matrix, vectors: Array | None) -> Array:
-        """A quick similarity, for comments that serve as context."""
-        lexical = self.lemmas.cosine(terms)
-        return 1.5 * lexical if vectors is None else 0.6 * lexical + vectors @ self.unit_targets.T
-
-    def rough_of(self, rows: Array) -> Array:
-        return self.rough(
-            self.lemmas.unit_comments[rows], self.unit_comments[rows] if self.vectors else None
+            form = words.form[np.searchsorted(words.start, terms.start[single])]
+            self.alignment = Alignment(layout, sentence, form, self.vectors.forms)
+            weight = np.minimum(self.alignment.form_weights[form], 1.5)
+        self.lemmas = Overlap(layout, sentence, lemma, weight)
+        self.sentence_terms = np.bincount(sentence, minlength=len(layout.sentence_owners))
+        owners = layout.sentence_owners + 1
+        self.comment_terms = np.bincount(owners, self.sentence_terms, len(layout) + 1)[1:]
+        # A hash of each comment's words picks the panel, so that their order does not.
+        self._hashes = (
+            np.bincount(owners[terms.sentence], terms.id % 9973, len(layout) + 1)[1:] % 9973
         )
 
-    @cached_property
-    def panel(self) -> tuple[Array, Array, Array]:
-        """Some comments from all over the thread, their rough scores and where they lean."""
-        speaking = np.flatnonzero(self.sizes > 0)
-        # Chosen by a hash of their words, so not by their order.
-        rows = speaking[np.argsort(self.hashes[speaking], kind="stable")[:PANEL]]
-        rough = self.rough_of(rows)
-        odds = np.exp(10 * rough)
-        return rows, rough, odds / (odds.sum(axis=1, keepdims=True) + np.exp(10 * 0.4))
+        stems = [text[:STEM_LETTERS] for text in terms.lemmas]
+        stem = np.fromiter(map(dict(zip(stems, range(len(stems)), strict=True)).get, stems), int)
+        self.stems = Overlap(layout, sentence, stem[lemma])
+        named = own & (~terms.is_single | (terms.kind == Kind.ENTITY))
+        self.names = Overlap(layout, terms.sentence[named], terms.id[named])
+        form, sentence, content = (
+            words.form[own_words],
+            words.sentence[own_words],
+            words.is_content[own_words],
+        )
+        pair = (sentence[1:] == sentence[:-1]) & (content[1:] | content[:-1])
+        self.bigrams = Overlap(
+            layout, sentence[1:][pair], (form[:-1] * len(words.forms) + form[1:])[pair]
+        )
 
-    @cached_property
-    def quoted(self) -> Matrix:
-        at = np.searchsorted(self.layout.targets, self.quotes.sentence)
-        is_target = np.append(self.layout.targets, -1)[at] == self.quotes.sentence
-        shape = len(self.layout), len(self.layout.targets)
-        return count_matrix(self.quotes.comment[is_target], at[is_target], shape)
+        target = layout.target_numbers[quotes.sentence]
+        shape = len(layout), len(layout.targets)
+        self.quoted = count_matrix(quotes.comment[target >= 0], target[target >= 0], shape)
 
     @cached_property
     def of_sentences(self) -> dict[str, Array]:
+        """A value for each link target."""
         features = sentence_features(self.doc)
-        _, rough, _ = self.panel
+        _, rough, _ = self._panel
         features["thread_similarity"] = rough.sum(axis=0) / (len(rough) + 2)
-        title = self.layout.article_sentences[len(self.layout.targets) :]
-        features["like_title"] = self.lemmas.cosine(
-            unit_sparse_rows(self.lemmas.weighted(self.lemmas.present[title]))
-        ).max(axis=0, initial=0)
         if self.vectors:
             features["central"] = self.unit_targets @ unit_rows(self.vectors.article)
         return {name: values.astype(np.float32) for name, values in features.items()}
-
-    def of_pairs(self, rows: Array) -> Named:
-        """Arrays of comments by targets."""
-        lexical = self.lemmas.cosine(self.lemmas.unit_comments[rows])
-        shared = self.lemmas.shared(rows)
-        yield "word_cosine", lexical
-        yield "shared_words", np.sqrt(shared)
-        yield "sentence_covered", shared / (self.lemmas.targets.sum(axis=1) + 4)
-        yield "shared_stems", np.sqrt(self.stems.shared(rows))
-        yield "shared_names", np.sqrt(self.names.shared(rows))
-        yield "shared_bigrams", np.sqrt(self.bigrams.shared(rows))
-        yield "shared_numbers", np.sqrt(self.numbers.shared(rows))
-        rough = self.rough_of(rows)
-        yield "relative_words", lexical / (lexical.max(axis=1, keepdims=True) + 0.05)
-        centred = rough - rough.mean(axis=1, keepdims=True)
-        yield "stands_out", centred / (centred.std(axis=1, keepdims=True) + 0.03)
-        yield "previous_sentence", shifted(centred, 1)
-        yield "next_sentence", shifted(centred, -1)
-        yield "nearby_sentences", sum(shifted(centred, by) for by in (-4, -3, -2, 2, 3, 4)) / 6
-        yield from self._own_sentences(rows)
-        yield from self._discussion(rows)
-        if self.vectors:
-            yield "meaning", self.unit_comments[rows] @ self.unit_targets.T
-            yield from self._alignment(rows)
 
     @property
     def wording(self) -> Array:
         """The targets' vectors, from which a model learns what kind of sentence gets answered."""
         return self.unit_targets if self.vectors else np.zeros((len(self.layout.targets), 0))
 
+    def of_pairs(self, rows: Array) -> Named:
+        """Arrays of comments by targets."""
+        lexical, meaning, rough = self._similarities(rows)
+        yield "word_cosine", lexical
+        yield "share_of_best_words", lexical / (lexical.max(axis=1, keepdims=True) + 0.05)
+        yield "shared_words", np.sqrt(self.lemmas.shared(rows))
+        yield "shared_stems", np.sqrt(self.stems.shared(rows))
+        yield "shared_names", np.sqrt(self.names.shared(rows))
+        yield "shared_bigrams", np.sqrt(self.bigrams.shared(rows))
+        if meaning is not None:
+            yield "meaning", meaning
+            yield from self.alignment.of_pairs(rows)
+        centred = rough - rough.mean(axis=1, keepdims=True)
+        yield "stands_out", centred / (centred.std(axis=1, keepdims=True) + 0.03)
+        yield "previous_sentence", shifted(centred, 1)
+        yield "next_sentence", shifted(centred, -1)
+        nearby = [shifted(centred, by) for by in (-4, -3, -2, 2, 3, 4)]
+        yield "nearby_sentences", reduce(np.add, nearby) / len(nearby)
+        yield from self._own_sentences(rows)
+        yield from self._whole_thread(rows)
+        yield from self._conversation(rows)
+
     def of_comments(self, rows: Array, pairs: dict[str, Array]) -> dict[str, Array]:
         """What says whether a comment is about this article at all."""
-        terms = self.lemmas.unit_comments[rows]
         length = np.log1p(self.sizes[rows])
         features = {
             "constant": np.ones(len(rows)),
             "comment_length": length,
+            "says_little": np.exp(-self.comment_terms[rows] / 2),
+            "shares_no_word": np.diff(self.lemmas.comments.indptr)[rows] == 0,
             "article_length": np.full(len(rows), np.log(len(self.layout.targets))),
-            "words_in_article": with_values(terms, terms.data**2) @ self.lemmas.in_article,
             **{name: pairs[name].max(axis=1) for name in _BEST_MATCHES if name in pairs},
         }
+        # Under an article that the discussion has nothing to do with, likeness is chance.
+        others = np.count_nonzero(self.sizes) - (self.sizes[rows] > 0)
+        features["alone"] = 3 / (others + 3)
+        for name, alike in self._like_article.items():
+            features[name], features[f"{name}_at_length"] = alike[rows], alike[rows] * length
+            features[f"thread_{name}"] = (alike.sum() - alike[rows]) / (others + 3)
         if self.vectors:
-            like_article = self.unit_comments[rows] @ unit_rows(self.vectors.article)
-            features |= {
-                "like_article": like_article,
-                "like_article_at_length": like_article * length,
-            }
+            rest = unit_rows(self.unit_comments.sum(axis=0) - self.unit_comments[rows])
+            like_thread = np.vecdot(self.unit_comments[rows], rest)
+            features["like_thread_on_topic"] = like_thread * features["thread_like_article"]
         return features
 
+    @cached_property
+    def _like_article(self) -> dict[str, Array]:
+        alike = {
+            "words_in_article": self.lemmas.comments @ self.lemmas.idf / (self.comment_terms + 2)
+        }
+        if self.vectors:
+            alike["like_article"] = self.unit_comments @ unit_rows(self.vectors.article)
+        return alike
+
+    def _similarities(self, rows: Array | Matrix) -> tuple[Array, Array | None, Array]:
+        """In words, in meaning and roughly both: of some comments, or of sums of comments."""
+        sources = (
+            self.lemmas.comments,
+            self.comment_terms,
+            *([self.unit_comments] if self.vectors else []),
+        )
+        is_sum = rows.ndim == 2
+        present, sizes, *vectors = (rows @ source if is_sum else source[rows] for source in sources)
+        lexical = self.lemmas.cosine(binary(present), sizes)
+        if not vectors:
+            return lexical, None, 1.5 * lexical
+        meaning = (unit_rows(vectors[0]) if is_sum else vectors[0]) @ self.unit_targets.T
+        return lexical, meaning, 0.6 * lexical + meaning
+
     def _own_sentences(self, rows: Array) -> Named:
-        owners = self.layout.sentence_owners
-        first, stop = np.searchsorted(owners, rows), np.searchsorted(owners, rows, side="right")
-        own = concatenated_ranges(first, stop - first)
-        offsets = np.cumsum(stop - first) - (stop - first)
-        present = self.lemmas.present[own]
-        lexical = self.lemmas.cosine(unit_sparse_rows(self.lemmas.weighted(present)))
-        yield "best_sentence_words", np.maximum.reduceat(lexical, offsets)
-        yield "first_sentence_words", lexical[offsets]
+        first = np.searchsorted(self.layout.sentence_owners, rows)
+        counts = np.searchsorted(self.layout.sentence_owners, rows, side="right") - first
+        own, offsets = concatenated_ranges(first, counts), np.cumsum(counts) - counts
         if self.vectors:
             vectors = self.vectors.sentences[own]
-            meaning = (
-                vectors
-                @ self.unit_targets.T
-                / (np.linalg.norm(vectors, axis=1, keepdims=True) + 0.5)
-            )
-            yield "best_sentence_meaning", np.maximum.reduceat(meaning, offsets)
-            yield "first_sentence_meaning", meaning[offsets]
-
-    def _discussion(self, rows: Array) -> Named:
-        panel, _, leaning = self.panel
-        others = (rows[:, None] != panel).astype(np.float32)
-        even = 1 / len(self.layout.targets)
-        yield "thread_leaning", np.log((others @ leaning + 4 * even) / (len(panel) + 4) / even)
-        if self.vectors:
-            alike = self.unit_comments[rows] @ self.unit_comments[panel].T
+            alike = vectors @ self.unit_targets.T / (row_lengths(vectors)[:, None] + 0.5)
         else:
-            alike = (
-                2 * (self.lemmas.unit_comments[rows] @ self.lemmas.unit_comments[panel].T).toarray()
-            )
-        alike = np.maximum(alike, 0) ** 3 * others
-        yield (
-            "similar_comments",
-            np.log1p(alike @ leaning / (alike.sum(axis=1, keepdims=True) + 0.05) / even),
-        )
-        parents = self.layout.parents[rows]
-        has_parent = (parents >= 0)[:, None]
-        yield "parent_similarity", self.rough_of(parents) * has_parent
-        yield "parent_quoted", self.quoted[parents].toarray() * has_parent
-        replies = np.flatnonzero(self.layout.parents >= 0)
-        tree = count_matrix(self.layout.parents[replies], replies, (len(self.layout),) * 2)[rows]
-        yield (
-            "replies_similarity",
-            self.rough(
-                unit_sparse_rows(tree @ self.lemmas.unit_comments),
-                unit_rows(tree @ self.unit_comments) if self.vectors else None,
-            ),
-        )
+            alike = self.lemmas.cosine(self.lemmas.sentences[own], self.sentence_terms[own])
+        yield "best_own_sentence", np.maximum.reduceat(alike, offsets)
+        yield "first_own_sentence", alike[offsets]
+
+    @cached_property
+    def _panel(self) -> tuple[Array, Array, Array]:
+        """Some comments from all over the thread, their rough scores, and where each leans."""
+        speaking = np.flatnonzero(self.sizes)
+        rows = speaking[np.lexsort((self.sizes[speaking], self._hashes[speaking]))[:PANEL]]
+        rough = self._similarities(rows)[2]
+        odds = np.exp(10 * (rough - 0.4))  # a comment that is like no sentence leans to none
+        return rows, rough, odds / (odds.sum(axis=1, keepdims=True) + 1)
+
+    def _whole_thread(self, rows: Array) -> Named:
+        panel, _, leaning = self._panel
+        others, even = (rows[:, None] != panel).astype(np.float32), 1 / len(self.layout.targets)
+        yield "thread_leaning", np.log((others @ leaning + 4 * even) / ((len(panel) + 4) * even))
+        if self.vectors:
+            alike = np.maximum(self.unit_comments[rows] @ self.unit_comments[panel].T, 0)
+            alike *= alike * alike * others
+            alike /= (alike.sum(axis=1, keepdims=True) + 0.05) * even
+            yield "similar_comments", np.log1p(alike @ leaning)
         yield (
             "quoted_by_others",
             np.minimum(self.quoted.sum(axis=0) - self.quoted[rows].toarray(), 2),
         )
 
-    def _alignment(self, rows: Array) -> Named:
-        assert self.vectors
-        words, kept = self.words, self.own_words[self.words.is_content[self.own_words]]
-        shape = len(self.layout.sentence_owners), len(words.forms)
-        printed = binary(count_matrix(words.sentence[kept], words.form[kept], shape))[
-            self.layout.targets
-        ]
-        written = kept[words.owner[kept] >= 0]
-        comments = binary(
-            count_matrix(words.owner[written], words.form[written], (len(self.layout), shape[1]))
-        )[rows]
-        a, b = np.unique(comments.indices), np.unique(printed.indices)
-        unit = unit_rows(self.vectors.forms[:, :ALIGNMENT_DIMENSIONS])
-        close = sparse.csr_array(np.maximum(unit[a] @ unit[b].T - ALIGNED_OVER, 0))
-        frequency = np.bincount(printed.indices, minlength=shape[1])[b]
-        weight = self.form_weights[b] * np.log((len(self.layout.targets) + 1) / frequency)
-        matched = comments[:, a] @ close
-        matched = with_values(
-            matched, np.minimum(matched.data, 1 - ALIGNED_OVER) * weight[matched.indices]
-        )
-        aligned = (matched @ printed[:, b].T).toarray()
-        yield "aligned_words", np.sqrt(aligned)
-        yield "aligned_share", aligned / (printed[:, b] @ weight + 4)
+    def _conversation(self, rows: Array) -> Named:
+        parents = self.layout.parents[rows]
+        has_parent = (parents >= 0)[:, None]
+        yield "parent_similarity", self._similarities(parents)[2] * has_parent
+        yield "parent_quoted", self.quoted[parents].toarray() * has_parent
+        yield "replies_similarity", self._similarities(self._replies[rows])[2]
+
+    @cached_property
+    def _replies(self) -> Matrix:
+        replies = np.flatnonzero(self.layout.parents >= 0)
+        return count_matrix(self.layout.parents[replies], replies, (len(self.layout),) * 2)

@@ -1,9 +1,8 @@
 """The two regressions: the paper's, and the calibrated one that `default` and `trf` share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple, Protocol
+from functools import partial, reduce
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from spacy.tokens import Doc
@@ -43,11 +42,23 @@ def weights_name(method: str, lang: str) -> str:
 
 
 def shipped_weights(method: str, lang: str) -> Weights:
-    return shipped(weights_name(method, lang)) or {}
+    weights = shipped(weights_name(method, lang))
+    assert weights, "the wheel is incomplete"
+    return weights
 
 
 def model_for(method: str, weights: Weights) -> LinkModel:
-    return PaperModel(weights) if method == "paper" else RankingModel(weights, LinkFeatures)
+    if method == "paper":
+        return PaperModel(weights)
+    return RankingModel(weights, features_for(weights))
+
+
+def features_for(weights: Weights) -> Callable[[Doc], LinkFeatures]:
+    if "contextual_meaning" in named_weights(weights, "rank"):
+        from ..trf.links import TransformerFeatures
+
+        return TransformerFeatures
+    return LinkFeatures
 
 
 def best_columns(scores: Array, count: int) -> Array:
@@ -93,6 +104,7 @@ class RankingModel:
         self.features_of = features_of
         self.wording = weights.get("wording")
         self.rank = named_weights(weights, "rank")
+        self.short_article = named_weights(weights, "short_article")
         self.relevance = named_weights(weights, "relevance")
         self.calibration = named_weights(weights, "calibration")
         self.features = [*self.rank, *(name for name in self.calibration if name != "rank")]
@@ -104,8 +116,12 @@ class RankingModel:
         values = {**features.of_sentences, **dict(features.of_pairs(rows))}
         if self.wording is not None:
             values["wording"] = features.wording @ self.wording
-        terms = {name: np.float32(weight) * values[name] for name, weight in self.rank.items()}
-        rank = sum(sorted(terms.values(), key=np.ndim))  # the sentences' own terms are added once
+        short = shortness(len(features.layout.targets))
+        terms = {
+            name: np.float32(weight + short * self.short_article.get(name, 0)) * values[name]
+            for name, weight in self.rank.items()
+        }
+        rank = reduce(np.add, sorted(terms.values(), key=np.ndim))  # small arrays first
         row, column = np.repeat(np.arange(len(rows)), count), best_columns(rank, count).ravel()
         evidence = calibration_evidence(rank, features.of_comments(rows, values), self.relevance)
         parts = [
@@ -122,6 +138,11 @@ class RankingModel:
     def quote_score(self, quotes: Quotes) -> Array:
         """The longer a quote, the less likely it is chance."""
         return 1 - 0.3 / quotes.words
+
+
+def shortness(targets: Any) -> Any:
+    """From 1 to 0. Readers answer a news item's main points, and a long page's details."""
+    return 1 / (1 + (targets / 70) ** 3)
 
 
 def calibration_evidence(

@@ -33,22 +33,14 @@ def sentence_features(doc: Doc) -> dict[str, Array]:
         "early": -np.log1p(position),
         "lead": 1 / (1 + position) * complete,
         "late": relative,
-        "closing": np.maximum(relative - 0.85, 0) * 6,
-        "early_in_short_article": (0.5 - relative) * min(1, 30 / len(targets)),
         "length": np.log(size),
         "very_short": np.maximum(np.log(10 / size), 0),
         "very_long": np.maximum(np.log(size / 35), 0),
         "complete": complete,
         "heading": np.array([sentence.startswith("#") for sentence in texts]),
         "list_item": np.array([sentence.startswith(_LIST_MARKS) for sentence in texts]),
-        "question": np.array([sentence.endswith("?") for sentence in texts]),
-        "introduces": np.array([sentence.endswith(":") for sentence in texts]),
         "speech": np.array([any(mark in sentence for mark in '"“”«') for sentence in texts]),
         "opens_paragraph": opens,
         "closes_paragraph": shifted(opens, -1, fill=True),
-        "function_words": 1 - count(words.is_content) / size,
         "capitals": count(words.is_title | words.is_upper) / size,
-        "numbers": np.log1p(
-            count(words.is_word & ~words.is_lower & ~words.is_title & ~words.is_upper)
-        ),
     }

@@ -1,0 +1,126 @@
+"""A second run on the same folder."""
+
+import pytest
+
+from spacy_comments import analyze
+from spacy_comments.collection import jobs
+from spacy_comments.collection.collection import Collection
+from spacy_comments.outputs import publish
+
+SECRET = "zanzibar quokka"
+
+
+@pytest.fixture
+def lead(threads):
+    return threads["flood-response"]
+
+
+def only(thread, *comments):
+    return {"id": thread["id"], "comments": list(comments)}
+
+
+def by_id(thread):
+    return {comment.id: comment for comment in thread.comments}
+
+
+def holds(folder, text):
+    return [
+        path.name
+        for path in folder.rglob("*")
+        if path.is_file() and text.encode() in path.read_bytes()
+    ]
+
+
+def test_new_are_added_changed_replaced_and_absent_kept(lead, tmp_path):
+    (before,) = analyze(lead, tmp_path)
+    new = {"id": "new", "text": "The sirens never sounded on our street, the sirens are useless."}
+    (after,) = analyze(only(lead, new, {"id": "c1", "text": "Edited.", "votes": 7}), tmp_path)
+    assert (after.text, after.title) == (before.text, before.title)
+    assert list(by_id(after)) == [*by_id(before), "new"]
+    assert (after.comments[0].text, after.comments[0].votes) == ("Edited.", 7)
+    assert "siren" in by_id(after)["new"].links[0].text.lower()
+    untouched = [c for c in before.comments[1:] if c.parent_id != "c1"]
+    assert [by_id(after)[c.id] for c in untouched] == untouched
+    assert {t.id: t.label for t in after.topics} == {t.id: t.label for t in before.topics}
+
+
+def test_only_new_comments_and_a_little_context_are_analysed(lead, tmp_path, monkeypatch):
+    analyze(lead, tmp_path)
+    sizes, annotate = [], jobs.annotate
+    monkeypatch.setattr(
+        jobs, "annotate", lambda nlp, t: sizes.append(len(t.comments)) or annotate(nlp, t)
+    )
+    analyze(lead, tmp_path)
+    analyze(
+        lead | {"comments": [comment | {"votes": 99} for comment in lead["comments"]]}, tmp_path
+    )
+    assert sizes == []
+    analyze(only(lead, {"id": "new", "text": "One more."}), tmp_path)
+    assert len(sizes) == 1
+    assert sizes[0] < len(lead["comments"]) / 2
+
+
+def test_a_reply_gets_its_stance_when_its_parent_arrives(tmp_path):
+    reply = {"id": "r", "parent_id": "p", "text": "No, that is simply wrong."}
+    (first,) = analyze({"id": "a", "comments": [reply]}, tmp_path)
+    (second,) = analyze(
+        {"id": "a", "comments": [{"id": "p", "text": "The tax is a good idea."}]}, tmp_path
+    )
+    assert (first.comments[0].reply_stance, second.comments[0].reply_stance) == (None, "disagree")
+
+
+def test_replace_makes_the_input_the_whole_truth_for_its_articles(lead, threads, tmp_path):
+    analyze([lead, threads["levee-tax"]], tmp_path)
+    replaced, other = analyze(lead | {"comments": lead["comments"][:5]}, tmp_path, replace=True)
+    assert (len(replaced.comments), len(other.comments)) == (5, 29)
+
+
+def test_a_changed_article_moves_every_link(lead, tmp_path):
+    analyze(lead, tmp_path)
+    (after,) = analyze({"id": lead["id"], "text": "Updated.\n\n" + lead["text"]}, tmp_path)
+    links = [link for comment in after.comments for link in comment.links]
+    assert links
+    assert all(after.text[link.start : link.end] == link.text for link in links)
+
+
+def test_other_settings_mean_reanalysis_of_everything(threads, tmp_path):
+    analyze(threads.values(), tmp_path)
+    assert list(analyze(threads["levee-tax"], tmp_path, model="paper")) == list(
+        analyze(threads.values(), model="paper")
+    )
+
+
+@pytest.mark.parametrize(
+    "withdrawal", [{"comments": [{"id": "s", "text": "", "deleted": True}]}, {"deleted": True}]
+)
+def test_deleted_text_is_gone_from_every_file(withdrawal, lead, tmp_path):
+    lead["comments"].append({"id": "s", "text": f"The {SECRET} sirens failed.", "author": SECRET})
+    analyze(lead, tmp_path, csv=True, docbin=True)
+    assert len(holds(tmp_path, SECRET)) >= 4
+    analyze({"id": lead["id"], **withdrawal}, tmp_path, no_report=True)
+    assert holds(tmp_path, SECRET) == []
+    assert not (tmp_path / "docs").exists()
+
+
+def test_an_erased_comment_does_not_come_back(lead, tmp_path):
+    lead["comments"].append(
+        {"id": "s", "text": f"The {SECRET} sirens failed.", "author": "someone"}
+    )
+    analyze(lead, tmp_path)
+    with Collection(tmp_path) as collection:
+        assert collection.delete_author("someone") == 1
+        publish(collection)
+        assert holds(tmp_path, SECRET) == []
+    analyze(lead | {"title": "Changed"}, tmp_path)
+    assert holds(tmp_path, SECRET) == []
+
+
+def test_pseudonyms_cover_what_was_stored_and_stay_on(lead, threads, tmp_path):
+    analyze(lead, tmp_path)
+    (first,) = analyze([], tmp_path, pseudonyms=True)
+    second, _ = analyze([lead, threads["levee-tax"]], tmp_path)
+    assert holds(tmp_path, '"reader_') == []
+    assert [c.author for c in first.comments] == [c.author for c in second.comments]
+    assert len({c.author for c in first.comments}) == len(
+        {c.get("author") for c in lead["comments"]}
+    )
