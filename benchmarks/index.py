@@ -42,7 +42,7 @@ def repeated(originals: list[bytes], articles: int) -> Iterator[Profile]:
                 own, at = salted[at : at + len(profile.kinds)], at + len(profile.kinds)
                 yield replace(
                     profile,
-                    id=f"{profile.id}/{copy}",
+                    id=f"{copy}/{profile.id}",
                     url=f"{copy}.{profile.url}",
                     signature=rng.randbytes(len(profile.signature)),
                     packed_terms=own.tobytes(),

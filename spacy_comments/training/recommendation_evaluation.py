@@ -10,12 +10,15 @@ import numpy as np
 
 from .. import weights
 from ..arrays import Array
-from ..collection.recommend import PAPER_SCHEMES, Index, RecommendSettings
+from ..collection.recommend import PAPER_SCHEMES, Index, RecommendSettings, Scheme
+from .corpora import is_held_out
+from .ensemble import Learner
 from .recommender import train_ensemble
-from .recommender_corpus import Citation, CitedCollection, is_measured
+from .recommender_corpus import Citation, CitedCollection
 
 PEER = "tf-idf, article to article"
-_SHOWN = RecommendSettings().count
+_DEFAULT = RecommendSettings()
+_OTHER_LEARNERS: dict[Learner, str] = {"svm": "SVM", "nb": "naive Bayes"}
 _OVERLAP_ARTICLES = 300
 
 
@@ -29,7 +32,7 @@ class Result(NamedTuple):
 
 
 def evaluate_recommendations(
-    collection: CitedCollection, is_judged: Callable[[str], bool] = is_measured
+    collection: CitedCollection, is_judged: Callable[[str], bool] = is_held_out
 ) -> dict[str, Result]:
     """The default and the Gaussian process are the shipped ones; the other two learners are
     fitted here, on the articles that are not judged."""
@@ -38,30 +41,28 @@ def evaluate_recommendations(
     others = [citation for citation in collection.citations if not is_judged(citation.source.id)]
     sampled = [id for id in index if is_judged(id) and len(index.profile(id).topics) > 1]
     sampled = sampled[:: max(len(sampled) // _OVERLAP_ARTICLES, 1)]
-    systems: dict[str, RecommendSettings] = {
-        scheme: RecommendSettings(scheme) for scheme in ("default", *PAPER_SCHEMES)
-    }
+    schemes: list[Scheme] = ["default", *PAPER_SCHEMES]
+    systems: dict[str, RecommendSettings] = {name: RecommendSettings(name) for name in schemes}
     systems["ensemble, GP"] = RecommendSettings("ensemble")
     with TemporaryDirectory() as folder:
-        for name, learner in (("SVM", "svm"), ("naive Bayes", "nb")):
-            weights.save(train_ensemble(index, others, learner), learner, Path(folder))  # type: ignore[arg-type]
+        for learner, name in _OTHER_LEARNERS.items():
+            weights.save(train_ensemble(index, others, learner), learner, Path(folder))
             path = f"{folder}/{learner}.npz"
             systems[f"ensemble, {name}"] = RecommendSettings("ensemble", ensemble=path)
         results = {
             name: Result(*hits(index, judged, settings), *overlaps(index, sampled, settings))
             for name, settings in systems.items()
         }
-    results["default, the article's list"] = Result(
-        *hits(index, [citation._replace(topic=None) for citation in judged], systems["default"]),
-        1,
-        1,
-    )
+    topicless = [citation._replace(topic=None) for citation in judged]
+    results["default, the article's list"] = Result(*hits(index, topicless, _DEFAULT), 1, 1)
     peer = _peer_hits(collection.texts, judged)
     return results | {PEER: Result(peer, peer, 1, 1)}
 
 
-def hits(index: Index, citations: list[Citation], settings: RecommendSettings) -> Array:
-    """Whether a cited article is shown: a row with the citing comment, and a row without."""
+def hits(
+    index: Index, citations: list[Citation], settings: RecommendSettings
+) -> tuple[Array, Array]:
+    """Whether a cited article is shown: with the citing comment, and without it."""
     found = [
         any(
             item.id in citation.cited
@@ -70,7 +71,7 @@ def hits(index: Index, citations: list[Citation], settings: RecommendSettings) -
         for citation in citations
         for source in (citation.source, citation.source_without)
     ]
-    return np.array(found, bool).reshape(-1, 2).T
+    return np.array(found[::2], bool), np.array(found[1::2], bool)
 
 
 def overlaps(index: Index, ids: list[str], settings: RecommendSettings) -> tuple[float, float]:
@@ -101,5 +102,7 @@ def _peer_hits(texts: dict[str, str], citations: list[Citation]) -> Array:
         source = ids.index(citation.source.id)
         similarity = vectors @ vectors[source].toarray()[0]
         similarity[source] = -1
-        found.append(any(ids[at] in citation.cited for at in np.argsort(-similarity)[:_SHOWN]))
+        found.append(
+            any(ids[at] in citation.cited for at in np.argsort(-similarity)[: _DEFAULT.count])
+        )
     return np.array(found, bool)

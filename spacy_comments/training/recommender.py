@@ -15,8 +15,9 @@ from ..collection.recommend.duplicates import Identity
 from ..collection.recommend.ensemble import SHIPPED_ENSEMBLE
 from ..collection.recommend.listing import Listing
 from ..collection.recommend.profile import Profile
+from .corpora import is_held_out
 from .ensemble import Learner, examples, fit_ensemble
-from .recommender_corpus import Citation, CitedCollection, is_measured
+from .recommender_corpus import Citation, CitedCollection
 
 _RIVALS = 100  # the candidates that a cited article has to beat
 # The signals that an article's topics share count for less than is fitted, so their lists differ.
@@ -26,7 +27,7 @@ _ARTICLE_DISCOUNT = 0.7
 def train_recommender(
     collection: CitedCollection,
     folder: Path = weights.SHIPPED,
-    is_judged: Callable[[str], bool] = is_measured,
+    is_judged: Callable[[str], bool] = is_held_out,
 ) -> None:
     """Write the default scheme's exponents and the ensemble."""
     citations = [c for c in collection.citations if not is_judged(c.source.id)]

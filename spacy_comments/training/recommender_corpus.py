@@ -1,7 +1,7 @@
 """A collection with the links that its readers posted, to fit and measure recommendations on."""
 
-import zlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,18 +24,11 @@ class Citation(NamedTuple):
     source_without: Profile  # the same topics, with this comment taken out
 
 
-class CitedCollection(NamedTuple):
+@dataclass(frozen=True)
+class CitedCollection:
     index: Index
     citations: list[Citation]
     texts: dict[str, str]  # each article's title and text, for the peer
-
-
-def is_measured(article: str) -> bool:
-    """Whether an article's citations are in the quarter that only measures.
-
-    `is_held_out` is false for every article of hn/, so this reads the checksum's next two bits.
-    """
-    return zlib.crc32(article.encode()) // 4 % 4 == 0
 
 
 def analyze_cited(

@@ -16,6 +16,7 @@ Query = BlendQuery | PaperQuery
 
 _FEWEST_CANDIDATES = 24  # that are scored exactly
 _WIDER = (1, 5, 25)  # multiples of that, tried in turn while copies crowd out the rest
+_WORTH_A_PRIOR = 16  # likewise a multiple: the rest are too far behind for their dates to matter
 _TERMS_SHOWN = 4
 _TERMS_WEIGHED = 10
 # A name or a phrase tells a reader more than a word of the same weight does.
@@ -64,17 +65,21 @@ class Listing:
         slots, rough = shelf.search(
             query.field, self._columns, query.weights, self._allowed, self._barred, wanted
         )
-        rough = rough * query.prior(slots)
-        best = self._best(slots, rough, wanted)
-        if self._settings.half_life:  # the newest alone might all prove unfit
-            best |= self._best(slots, self._aged(slots, rough), wanted)
-        return sorted(best, key=lambda slot: shelf.profiles[slot].id), len(slots) <= wanted
+        near = self._best(slots, rough, _WORTH_A_PRIOR * wanted)
+        best = near[self._best(slots[near], rough[near] * query.prior(slots[near]), wanted)]
+        if self._settings.half_life:  # beside those, since the newest might all prove unfit
+            best = np.union1d(best, self._best(slots, self._aged(slots, rough), wanted))
+        in_order = sorted(slots[best].tolist(), key=lambda slot: shelf.profiles[slot].id)
+        return in_order, len(slots) <= wanted
 
-    def _best(self, slots: Array, scores: Array, count: int) -> set[int]:
-        if len(slots) > count:
-            kept = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-            slots = slots[kept[np.lexsort((self._shelf.keys[slots[kept]], -scores[kept]))[:count]]]
-        return set(slots.tolist())
+    def _best(self, slots: Array, scores: Array, count: int) -> Array:
+        """The places of the highest scores. Ties do not depend on the slots' order."""
+        if len(slots) <= count:
+            return np.arange(len(slots))
+        kept = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+        if len(kept) > count:
+            kept = kept[np.lexsort((self._shelf.keys[slots[kept]], -scores[kept]))[:count]]
+        return kept
 
     def _aged(self, slots: Array, scores: Array) -> Array:
         """Age counts from the newest candidate, not the clock. No date counts as the oldest."""

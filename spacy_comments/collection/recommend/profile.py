@@ -31,8 +31,8 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     comments: int
     topics: tuple[int, ...]
     sizes: tuple[int, ...]  # of the topics
-    posted: tuple[tuple[int | None, str], ...]  # (topic, address) of the links in comments
     signature: bytes
+    packed_posted: bytes
     packed_terms: bytes
     packed_kinds: bytes
     packed_counts: bytes
@@ -42,8 +42,10 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     @classmethod
     def of(cls, thread: AnalyzedThread, features: Features) -> Self:
         topics = tuple(topic.id for topic in thread.topics)
-        row_of = {topic: row for row, topic in enumerate(topics, FIRST_TOPIC)}
-        comment_rows = np.array([row_of.get(c.topic, DISCUSSION) for c in thread.comments], int)  # type: ignore[arg-type]
+        row_of: dict[int | None, int] = {
+            topic: row for row, topic in enumerate(topics, FIRST_TOPIC)
+        }
+        comment_rows = np.array([row_of.get(c.topic, DISCUSSION) for c in thread.comments], int)
         rows = FIRST_TOPIC + len(topics)
         mentions = features.mentions[features.mentions["kind"] <= Kind.PHRASE]
         terms, columns = np.unique(mentions["term"], return_inverse=True)
@@ -58,7 +60,7 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
             comments=sum(not comment.deleted for comment in thread.comments),
             topics=topics,
             sizes=tuple(np.bincount(comment_rows, minlength=rows)[FIRST_TOPIC:].tolist()),
-            posted=_posted(thread),
+            packed_posted=_posted(thread),
             signature=signature(in_article["term"][in_article["kind"] != Kind.PHRASE]),
             packed_terms=terms[kept].astype("<u8").tobytes(),
             packed_kinds=kinds[kept].tobytes(),
@@ -106,6 +108,11 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def vectors(self) -> Array:
         """Embeddings, at no particular length. DISCUSSION's takes in the text; TITLE has none."""
         return np.frombuffer(self.packed_vectors, np.int8).reshape(self.rows, -1)
+
+    @property
+    def posted(self) -> list[tuple[int | None, str]]:
+        """The topic and the address of each link in the comments."""
+        return msgspec.msgpack.decode(self.packed_posted, type=list[tuple[int | None, str]])
 
     @property
     def spellings(self) -> list[str]:
@@ -179,11 +186,11 @@ def _spellings(thread: AnalyzedThread, mentions: Array, columns: Array, kept: Ar
     return zlib.compress("\0".join(spelled).encode(errors="replace"), 1)
 
 
-def _posted(thread: AnalyzedThread) -> tuple[tuple[int | None, str], ...]:
+def _posted(thread: AnalyzedThread) -> bytes:
     links = {
         (comment.topic, address)
         for comment in thread.comments
         if "://" in comment.text
         for address in addresses_in(comment.text)
     }
-    return tuple(sorted(links, key=str))
+    return msgspec.msgpack.encode(sorted(links, key=str))

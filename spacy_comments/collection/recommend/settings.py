@@ -12,7 +12,7 @@ from msgspec import Struct
 from ...errors import InputError
 
 Scheme = Literal["default", "AA", "CA", "CCA", "ensemble"]
-PAPER_SCHEMES = ("AA", "CA", "CCA")
+PAPER_SCHEMES: tuple[Scheme, ...] = ("AA", "CA", "CCA")
 MAX_COUNT = 100
 _DAY = relativedelta(hour=23, minute=59, second=59, microsecond=999_000)
 # By a date's length: 2024, 2024-05, 20240531 and 2024-05-31.

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
+from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from spacy.strings import hash_string
 
 from ...arrays import Array
 from .postings import Postings, Vocabulary
@@ -16,7 +16,7 @@ from .settings import day_of, day_range
 
 _BATCH = 1024  # profiles whose terms are numbered together
 _POSTINGS_A_CANDIDATE = 400  # what a search reads, however many articles there are
-_VACANT = Profile("", None, None, None, "", 0, (), (), (), *[b""] * 6)
+_VACANT = Profile("", None, None, None, "", 0, (), (), *[b""] * 7)
 
 Field = Callable[[Profile], Array]  # a weight in [0, 1] for each of a profile's terms
 
@@ -113,8 +113,8 @@ class Shelf:
             self.profiles.append(replace(profile, packed_terms=b""))  # the columns say the same
             self.weights.append(thread_weights(profile).astype(np.float16))
             self._count(slot, 1)
-        keys = np.array([hash_string(profile.id) for profile in added], np.uint64)
-        self.keys = np.append(self.keys, keys)
+        keys = b"".join(blake2b(profile.id.encode(), digest_size=8).digest() for profile in added)
+        self.keys = np.append(self.keys, np.frombuffer(keys, "<u8"))
         self._ranges.clear()
         self.days = np.append(self.days, [day_of(profile.published) for profile in added])
         self.is_live = np.append(self.is_live, np.ones(len(added), bool))
