@@ -24,6 +24,7 @@ ITALIAN_EXAMPLES = "it_examples"  # model-written, and kept beside this file
 # The project's split leaves nothing of these sets to measure on, so they get a second one.
 _SPLIT_AGAIN = ("hn_sentences", "it_replies", "rumoureval")
 _CALIBRATING_SHARE = {"it_replies": 0.2, "hn_sentences": 0.15}
+_LONGEST_TAUGHT = 350  # characters; the teacher's time is better spent on more pairs
 
 
 def stance_pairs(data: Path, name: str, part: Part) -> list[Pair]:
@@ -33,8 +34,7 @@ def stance_pairs(data: Path, name: str, part: Part) -> list[Pair]:
     pairs = load_pairs(data, name)
     if name == "rumoureval":  # which states no groups
         pairs = [msgspec.structs.replace(pair, group=pair.target) for pair in pairs]
-    random.Random(0).shuffle(pairs)
-    return [pair for pair in pairs if _part_of(name, pair.group) == part]
+    return [pair for pair in _shuffled(pairs) if _part_of(name, pair.group) == part]
 
 
 def training_pairs(data: Path, name: str) -> list[Pair]:
@@ -82,41 +82,35 @@ def reply_doc(nlp: Language, pairs: Sequence[Pair]) -> Doc:
 
 
 def unlabelled_pairs(data: Path, lang: str) -> list[Pair]:
-    """Real pairs for a teacher to label, shuffled, none from an article that measures."""
-    pairs = _english_unlabelled(data) if lang == "en" else _italian_unlabelled(data)
-    random.Random(0).shuffle(pairs)
-    return pairs
+    """Real pairs for a teacher to label, the most useful first. None is used to measure."""
+    return _english_unlabelled(data) if lang == "en" else _italian_unlabelled(data)
 
 
 def _english_unlabelled(data: Path) -> list[Pair]:
-    labelled = {
-        str(pair.group) for part in ("calibrate", "measure")
-        for pair in stance_pairs(data, "hn_sentences", part)
-    }  # fmt: skip
-    quoting, replies, openers = [], [], []
+    """Responses to a passage that the reader quoted, which is the product's task; then replies."""
+    measuring = {str(pair.group) for pair in stance_pairs(data, "hn_sentences", "measure")}
+    labelled = {pair.text for pair in load_pairs(data, "hn_sentences")}
+    quoting, replies = [], []
     for thread in load_threads(data, "hn", held_out=False):
-        if thread.id in labelled:
-            continue
         texts = {comment.id: comment.text for comment in thread.comments}
-        for comment in thread.comments:
-            if not 0 < len(comment.text) < 450:
+        for comment in thread.comments if thread.id not in measuring else ():
+            if not 0 < len(comment.text) < _LONGEST_TAUGHT or comment.text in labelled:
                 continue
             if quote := (comment.gold or {}).get("quote"):
                 quoting.append(Pair(quote, comment.text, "", thread.id))
             elif parent := texts.get(comment.parent_id or ""):
-                replies.append(Pair(parent[:240], comment.text, "", thread.id))
-            elif comment.parent_id is None and thread.title:
-                openers.append(Pair(thread.title, comment.text, "", thread.id))
-    shuffler = random.Random(0)
-    return [
-        *quoting,
-        *shuffler.sample(replies, min(len(replies), 18_000)),
-        *shuffler.sample(openers, min(len(openers), 5_000)),
-    ]
+                replies.append(Pair(parent, comment.text, "", thread.id))
+    return _shuffled(quoting) + _shuffled(replies)
 
 
 def _italian_unlabelled(data: Path) -> list[Pair]:
     """These comments come without their parents, so each is set against its story's name."""
     pools = load_threads(data, "it_mixed_topics", held_out=False)
     stories = {c.text: (c.gold or {})["topic"] for pool in pools for c in pool.comments}
-    return [Pair(story, text, "", story) for text, story in stories.items() if len(text) < 300]
+    short = [text for text in stories if len(text) < _LONGEST_TAUGHT]
+    return _shuffled([Pair(stories[text], text, "", stories[text]) for text in short])
+
+
+def _shuffled(pairs: list[Pair]) -> list[Pair]:
+    random.Random(0).shuffle(pairs)
+    return pairs

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,19 +25,23 @@ from ..components.stance.scoring import label_number, score_stances
 from ..weights import Weights
 from .stance_data import Part, balanced, reply_thread, stance_pairs
 
+_STANDARDISING = 10  # Examples
 _LENGTH_SORTED = 40  # batches at a time
 
 
 class StanceTuner(Saved, TrainablePipe):
     """Learns from comments with a `gold.reply_stance`, and saves only the adapters and head."""
 
-    def __init__(self, nlp: Language, name: str, base: str, layers: int, rank: int) -> None:
+    def __init__(
+        self, nlp: Language, name: str, base: str, layers: int, rank: int, pooled: bool
+    ) -> None:
         from ..components.trf.stance import CrossEncoder
 
         self.vocab = nlp.vocab
         self.name = name
-        self.cfg = {}
-        self.encoder = CrossEncoder(base, layers, rank)
+        self.cfg: dict[str, Any] = {}
+        self.encoder = CrossEncoder(base, layers, rank, pooled)
+        self.pooled = pooled
         self.model = _wrapped(self.encoder.hub)
 
     @property
@@ -50,7 +55,10 @@ class StanceTuner(Saved, TrainablePipe):
         load_tuned(self.encoder.hub.network, weights)
 
     def initialize(self, get_examples: Callable, *, nlp: Language | None = None) -> None:
-        """The base model gives every starting value."""
+        if self.pooled:
+            hub, examples = self.encoder.hub, islice(get_examples(), _STANDARDISING)
+            sides = (list(zip(*_labelled([example]), strict=True))[:2] for example in examples)
+            hub.network.standardise([hub.pad(hub.encode(*texts)) for texts in sides if texts])
 
     def predict(self, docs: Iterable[Doc]) -> list[Stances]:
         return [self._judge(doc) for doc in docs]

@@ -21,7 +21,11 @@ from .pairs import Passages, get_pairs
 from .scoring import score_stances
 from .shallow import paper_stances
 
-_FILES = {"default": "{lang}/stance", "paper": "xx/stance_paper", "trf": "{lang}/stance_trf"}
+_FILES = {
+    "default": ["{lang}/stance"],
+    "paper": ["xx/stance_paper"],
+    "trf": ["{lang}/stance", "{lang}/stance_trf"],  # the latter's calibration replaces the former's
+}
 
 
 class Model(Protocol):
@@ -35,7 +39,8 @@ class CommentStance(ThreadComponent):
 
     def __init__(self, nlp: Language, name: str, method: str = "default") -> None:
         super().__init__(nlp, name, method)
-        self.weights = shipped(_FILES[method].format(lang=nlp.lang)) or {}
+        for file in _FILES[method]:
+            self.weights |= shipped(file.format(lang=nlp.lang)) or {}
         self._model: Model | None = None
         if method == "trf":
             import_module("..trf", __package__)  # a missing extra is reported now, not at first use

@@ -24,10 +24,11 @@ _FAINT_VALENCE = 0.08
 
 @dataclass(frozen=True)
 class Features:
-    """The last two have a row for each pair, and the others one for each passage."""
+    """The last two have a row for each pair; the others, but `vectors`, one for each passage."""
 
     grams: Matrix
-    meaning: Array  # sums of word vectors, which differ from language to language
+    pools: list[Matrix]  # each form's share in the meaning of the whole, and of the opening
+    vectors: Array  # of the forms
     as_response: Array
     as_target: Array
     relation: Array
@@ -44,7 +45,8 @@ def describe(
     shape = text.shape()
     return Features(
         grams=gram_matrix(passages, buckets),
-        meaning=text.meaning(),
+        pools=text.pools(),
+        vectors=text.vectors,
         as_response=np.hstack([0.25 * zoned, 0.2 * text.density, 0.25 * shape], dtype=np.float32),
         as_target=np.hstack([0.1 * np.sqrt(text.asserted), 0.25 * shape], dtype=np.float32),
         relation=_relation(text, response, target),
@@ -58,7 +60,7 @@ class _Reading:
 
     def __init__(self, doc: Doc, passages: Passages, found: FoundCues, good: Array) -> None:
         self.passages, self.words = passages, get_words(doc)
-        self.form = self.words.form[passages.word]
+        self.form = passages.form
         self.is_content = self.words.is_content[passages.word]
         self.since_negation = self._since_negation(found.negations)
         self.cues = self._count(found)
@@ -67,11 +69,11 @@ class _Reading:
 
         vectors = get_vectors(doc)
         assert vectors is not None, "stance weights exist only beside an embedding table"
-        self.vectors = vectors.forms
+        self.vectors = vectors.forms[passages.forms]
         lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
         inverse = 1 / np.maximum(lengths, 1e-6)
         self.to_unit = inverse[self.form]
-        self.direction = unit_rows(self._pool(np.ones(len(self.form))))
+        self.direction = unit_rows(self._pool(np.ones(len(self.form))) @ self.vectors)
         self.valence = self._valence(self.vectors @ good * inverse)
 
     def _since_negation(self, negations: Array) -> Array:
@@ -93,10 +95,10 @@ class _Reading:
         cell = np.ravel_multi_index((self.passages.row[found.at], zone, found.kind), shape)
         return np.bincount(cell, minlength=np.prod(shape)).reshape(shape).astype(np.float32)
 
-    def _pool(self, shares: Array) -> Array:
+    def _pool(self, shares: Array) -> Matrix:
         shape = self.passages.count, len(self.vectors)
         cells = shares.astype(np.float32), self.form, self.passages.offsets
-        return sparse.csr_array(cells, shape=shape) @ self.vectors
+        return sparse.csr_array(cells, shape=shape)
 
     def _valence(self, of_forms: Array) -> Array:
         marked = (of_forms - np.clip(of_forms, -_FAINT_VALENCE, _FAINT_VALENCE))[self.form]
@@ -104,11 +106,11 @@ class _Reading:
         total = self.passages.total(np.where(is_negated, -marked, marked) * self.is_content)
         return np.tanh(12 * total * self.passages.damping)
 
-    def meaning(self) -> Array:
-        """Of the whole and of the opening. All words count alike: the small ones say most here."""
+    def pools(self) -> list[Matrix]:
+        """All words count alike, as the small ones say most about stance."""
         position, damped = self.passages.position, self.passages.damping[self.passages.row]
         whole, opening = 0.45 * damped / (1 + position / 30), 0.3 / (1 + (position / 2) ** 2)
-        return np.hstack([self._pool(shares * self.to_unit) for shares in (whole, opening)])
+        return [self._pool(shares * self.to_unit) for shares in (whole, opening)]
 
     def shape(self) -> Array:
         passages, words = self.passages, self.words

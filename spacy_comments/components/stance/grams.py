@@ -44,7 +44,8 @@ def _form_hash(form: str) -> int:
 
 def gram_hashes(doc: Doc, passages: Passages) -> Array:
     """Three rows: the hashes of the one, two and three tokens that end at each token."""
-    current = get_words(doc).by_form(_form_hash, np.uint64)[passages.word]
+    forms = map(get_words(doc).forms.__getitem__, passages.forms.tolist())
+    current = np.fromiter(map(_form_hash, forms), np.uint64)[passages.form]
     previous, earlier = (shifted(current, by) * (passages.position >= by) for by in (1, 2))
     bigram = sequence_hashes(previous + 1, current)
     return np.array([current, bigram, sequence_hashes(earlier + 1, bigram, current)]) * _SCRAMBLE

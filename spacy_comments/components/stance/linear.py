@@ -22,12 +22,16 @@ class LinearModel:
         self.weights = weights
         self._lexicon = Lexicon(weights)
         self._grams = gram_table(weights)
+        self._meaning = np.hstack(np.split(weights["meaning"], 2))
 
     def logits(self, doc: Doc, passages: Passages, response: Array, target: Array) -> Array:
         features, weights = describe(doc, passages, response, target, self._lexicon), self.weights
+        # Weighing each form's vector first is far cheaper than adding the vectors up.
+        (whole, opening), by_form = features.pools, features.vectors @ self._meaning
         of_response = (
             features.grams @ self._grams
-            + features.meaning @ weights["meaning"]
+            + whole @ by_form[:, : len(STANCES)]
+            + opening @ by_form[:, len(STANCES) :]
             + features.as_response @ weights["as_response"]
         )
         of_target = features.as_target @ weights["as_target"]

@@ -1,5 +1,6 @@
 """What is judged in a thread: passages of its words, and which one responds to which."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +23,8 @@ class Passages:
     word: Array  # into `Words`
     row: Array  # ascending
     count: int
+    form: Array  # of each word, into `forms`
+    forms: Array  # into `Words.forms`: most of an article's are in no passage
 
     @cached_property
     def lengths(self) -> Array:
@@ -69,7 +72,7 @@ def get_pairs(doc: Doc) -> Pairs:
     words, layout = get_words(doc), get_layout(doc)
     links = stored(doc, "links") or dict.fromkeys(("comment", "sentence"), np.zeros(0, int))
     comments = len(layout)
-    written = (words.owner != ARTICLE) & ~words.by_form(_is_mention, bool)
+    written = (words.owner != ARTICLE) & ~_mentions(doc, words)
     borrowed = written & _with_marks(words, _quoted(doc, words, layout.parents))
     own = written & ~borrowed
     speaks = np.bincount(words.owner[own], minlength=comments) > 0
@@ -82,10 +85,14 @@ def get_pairs(doc: Doc) -> Pairs:
     quoting, quote = np.unique(words.owner[in_quote], return_inverse=True)
     first_quote = comments + len(sentences)
     sentence_rows = np.repeat(np.arange(comments, first_quote), last - first)
+    word = np.concatenate([in_comment, concatenated_ranges(first, last - first), in_quote])
+    is_used = np.bincount(words.form[word], minlength=len(words.forms)) > 0
     passages = Passages(
-        np.concatenate([in_comment, concatenated_ranges(first, last - first), in_quote]),
+        word,
         np.concatenate([words.owner[in_comment], sentence_rows, first_quote + quote]),
         first_quote + len(quoting),
+        (np.cumsum(is_used) - 1)[words.form[word]],
+        np.flatnonzero(is_used),
     )
     answered = np.array(layout.parents)
     answered[quoting] = first_quote + np.arange(len(quoting))
@@ -95,8 +102,10 @@ def get_pairs(doc: Doc) -> Pairs:
     return Pairs(passages, response, target, usable)
 
 
-def _is_mention(form: str) -> bool:
-    return form[0] == "@"
+def _mentions(doc: Doc, words: Words) -> Array:
+    at_signs = np.array([match.start() for match in re.finditer("@", get_text(doc))], int)
+    word = np.searchsorted(words.start, at_signs, side="right") - 1
+    return np.bincount(word[words.start[word] == at_signs], minlength=len(words)) > 0
 
 
 def _quoted(doc: Doc, words: Words, parents: Array) -> Array:

@@ -5,30 +5,34 @@ from threading import Lock
 from typing import Any, Self
 
 import numpy as np
-import torch
 from spacy.tokens import Doc
 
 from ...arrays import Array
 from ...weights import Weights, pack_strings, unpack_strings
 from ..results import STANCES
+from ..stance.linear import LinearModel
 from ..stance.pairs import Passages
 from .adapters import add_adapters, load_tuned, tuned_weights
+from .heads import InferenceHead, PooledClassifier
 from .hub import HubModel, to_array
 
 MAX_TOKENS = 128
-_INFERENCE_LABELS = ("contradiction", "neutral", "entailment")  # in the order of STANCES
-_SOFTENING = 0.25  # the base model is far surer of its own task than anyone can be of stance
 
 
 class CrossEncoder:
-    def __init__(self, base: str, layers: int, rank: int) -> None:
+    def __init__(self, base: str, layers: int, rank: int, pooled: bool = False) -> None:
         self.hub = HubModel(base, MAX_TOKENS, classifier=True)
-        self._settings = {"base": pack_strings([base]), "shape": np.array([layers, rank])}
+        self._settings = {"base": pack_strings([base]), "shape": np.array([layers, rank, pooled])}
         self._lock = Lock()  # see _near_positions_only
         network = self.hub.network
         blocks = network.base_model.encoder.layer
+        if pooled:
+            del blocks[-1]
+            self.hub.network = PooledClassifier(network.base_model, self.hub.tokenizer.sep_token_id)
+            self.hub.objects.transformer = self.hub.network
+        else:
+            network.classifier = InferenceHead(network.classifier, network.config.label2id)
         add_adapters(blocks[-layers:], rank)
-        network.classifier = _StanceHead(network.classifier, network.config.label2id)
         if network.config.model_type == "deberta-v2" and network.config.relative_attention:
             for block in blocks:
                 block.attention.self.register_forward_pre_hook(
@@ -53,26 +57,18 @@ class CrossEncoder:
 
 
 class TransformerModel:
+    """The cross-encoder's evidence plus the default model's: the two err in different places."""
+
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self._encoder = CrossEncoder.from_weights(weights)
+        self._linear = LinearModel(weights)
 
     def logits(self, doc: Doc, passages: Passages, response: Array, target: Array) -> Array:
         texts = passages.texts(doc)
-        return self._encoder.logits(*([texts[row] for row in side] for side in (target, response)))
-
-
-class _StanceHead(torch.nn.Module):
-    """Starts as the base model's classifier, reading contradiction as disagreement and so on."""
-
-    def __init__(self, classifier: Any, label_rows: dict[str, int]) -> None:
-        super().__init__()
-        rows = [label_rows[label] for label in _INFERENCE_LABELS]
-        self.weight = torch.nn.Parameter(classifier.weight[rows].float() * _SOFTENING)
-        self.bias = torch.nn.Parameter(classifier.bias[rows].float() * _SOFTENING)
-
-    def forward(self, pooled: Any) -> Any:
-        return torch.nn.functional.linear(pooled.float(), self.weight, self.bias)
+        read = self._encoder.logits(*([texts[row] for row in side] for side in (target, response)))
+        linear = self._linear.logits(doc, passages, response, target)
+        return read + self.weights["linear_share"] * linear
 
 
 def _near_positions_only(attention: Any, arguments: tuple, keywords: dict) -> tuple[tuple, dict]:
