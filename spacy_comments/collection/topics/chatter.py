@@ -19,8 +19,8 @@ _INSULTS = {
     """,
     "it": """
         buffone cagare cagata cazzata cazzo coglione coglioni cretino deficiente demente fanculo
-        fesso idiota ignorante imbecille merda minchia pagliaccio pirla ridicolo scemo schifo
-        stronzata stronzo stupido troll vaffanculo vergogna vergognare
+        fesso idiota ignorante imbecille merda minchia pagliaccio parolaccia pirla ridicolo scemo
+        schifo sciocco sega seghe stronzata stronzo stupido troll vaffanculo vergogna vergognare
     """,
 }
 _FILLERS = {
@@ -47,17 +47,18 @@ _FILLERS = {
     """,
     "it": """
         accordo ah ahah ahahah altro andare anno anziché appunto arrivare articolo assolutamente
-        avere beh bellissimo bello bene bisogno boh bravo buongiorno buono capire caro caso cercare
-        certo chiamare chiedere ciao cioè ciò cmq commento complimento comunque conoscere cosa
-        credere dare dato davvero dire discorso domanda dovere ecco effetto eh esatto esempio essere
-        fare fatto finchè finché fine forse gente giorno giusto grande grazie guardare idea infatti
-        lasciare leggere letto lol magari male meglio mese mettere modo momento mondo motivo nn
-        nuovo oggi oh ok ora ottimo parere parlare parola parte passare pensare perchè persona
-        piacere piccolo po po' poco portare post potere prendere primo problema proprio prova
-        provare punto pure purtroppo pò qualcosa qualsiasi questione ragione resto rimanere risposta
-        riuscire roba sai saluto sapere scrivere scusa sembrare semplice senso sentire serio signore
-        simile solo sperare stare stesso sì tanto tempo tenere tipo trovare ultimo unico usare uso
-        vari vario vedere venire veramente vero voglia volere volta xd
+        avere beh bellissimo bello bene bisogno boh bravo buongiorno buono capire caro caso ce
+        cercare certo chiamare chiedere ciao cioè ciò cmq commento complimento comunque concordare
+        conoscere cosa coso credere dare dato davvero dire discorso domanda dovere ecco effetto eh
+        esatto esempio essere fare fatto finchè finché fine forse gente giorno giusto grande grazie
+        guardare idea infatti lasciare leggere letto lol magari male meglio mese mettere modo
+        momento mondo motivo nn nuovo oggi oh ok ora ottimo parere parlare parola parte passare
+        pensare perchè persona piacere piccolo po po' poco portare post potere prendere primo
+        problema proprio prova provare punto pure purtroppo pò qualcosa qualsiasi questione quotare
+        ragione resto rimanere risposta riuscire roba sai saluto sapere scrivere scusa sembrare
+        semplice senso sentire serio signore simile solo sperare stare stesso sì tanto tempo tenere
+        tipo toto trovare ultimo unico usare uso vari vario vedere venire veramente vero voglia
+        volere volta xd
     """,
 }
 

@@ -8,9 +8,9 @@ from .discussion import NONE, membership
 from .space import Space
 
 # Two parts are one if they have this share of the edges that chance would put between them.
-_RESOLUTION = 0.7
-# Or if their comments are this nearly as like each other's as like their own part's.
-_SAME_SUBJECT = 0.8
+_RESOLUTION = 0.75
+# Or if their comments have in common this share of what sets each part apart from the thread.
+_SAME_SUBJECT = 0.25
 _PIECES_A_TOPIC = 2
 _FEWEST_PIECES = 10
 _PIECE_SIZE = 6
@@ -28,6 +28,7 @@ class Communities:
 
     def __init__(self, graph: Matrix, space: Space, most: int) -> None:
         self.graph, self.space, self.most = graph, space, most
+        self.smallest = max(_SMALLEST, _SMALLEST_SHARE * graph.shape[0])
         self.degrees = graph @ np.ones(graph.shape[0], np.float32)
         self._shares = self.degrees / max(self.degrees.sum(), 1e-9)
         self._inverse = 1 / np.maximum(self.degrees, 1e-9)
@@ -48,9 +49,8 @@ class Communities:
 
     def pulls(self, members: Array, resolution: float = _RESOLUTION) -> Array:
         """For each part, the share of each vertex's edges that lead there, less chance's."""
-        return self._inverse[:, None] * (self.graph @ members) - resolution * (
-            self._shares @ members
-        )
+        chance = self._shares @ members
+        return self._inverse[:, None] * (self.graph @ members) - resolution * chance
 
     def modularity(self, labels: Array) -> float:
         members = membership(labels)
@@ -70,21 +70,20 @@ class Communities:
 
     def _recentre(self, labels: Array) -> Array:
         """Free a clique that METIS put in the wrong part, where its own edges would hold it."""
+        if labels.max() == NONE:
+            return labels
         closeness = self.space.closeness(labels) * _PLAINLY_NEARER ** membership(labels)
-        return (
-            np.where(labels != NONE, closeness.argmax(axis=1), NONE) if closeness.size else labels
-        )
+        return np.where(labels != NONE, closeness.argmax(axis=1), NONE)
 
     def _merge(self, labels: Array, close: float) -> Array:
         """Join the closest parts while there are too many, one is too small, or two are one."""
         members = membership(labels)
         sums = np.array([members.T @ (self.graph @ members), self.space.summed_likeness(members)])
         sizes, target = members.sum(axis=0), np.arange(members.shape[1])
-        smallest = max(_SMALLEST, _SMALLEST_SHARE * len(labels))
         while len(parts := np.flatnonzero(sizes)) > 1:
             edges, likeness = sums[:, parts[:, None], parts]
             closeness = _closeness(edges, likeness, sizes[parts])
-            if sizes[parts].min() < smallest:
+            if sizes[parts].min() < self.smallest:
                 one = sizes[parts].argmin()
                 other = closeness[one].argmax()
             elif len(parts) > self.most or closeness.max() > close:
@@ -100,10 +99,13 @@ class Communities:
 
 
 def _closeness(edges: Array, likeness: Array, sizes: Array) -> Array:
-    """Over 1 for two parts that are one. Likeness also ranks the pairs that no edge joins."""
+    """Over 1 for two parts that are one. Edges alone would split a large, uniform subject."""
     degrees = np.maximum(edges.sum(axis=1), 1e-9)
     lifts = edges * degrees.sum() / (degrees[:, None] * degrees)
     means = likeness / np.maximum(sizes[:, None] * sizes - np.diag(sizes), 1)
+    # Beyond what all of the thread's comments have in common.
+    usual = means @ sizes / sizes.sum()
+    means += usual @ sizes / sizes.sum() - usual - usual[:, None]
     within = np.sqrt(np.maximum(means.diagonal(), 0.01))
     kinship = means / (within[:, None] * within) * (sizes[:, None] > 1) * (sizes > 1)
     closeness = np.maximum(lifts / _RESOLUTION, kinship / _SAME_SUBJECT)

@@ -39,10 +39,12 @@ def evolve(communities: Communities, previous: Array, known: int, growth: float)
     earlier = max(int((previous != NONE).sum()), 1)
     allowed = int(earlier * max(_FREE_MOVES, _MOVES_FOR_GROWTH * growth))
 
-    def merit(labels: Array) -> float:
+    def merit(labels: Array) -> tuple[bool, float]:
+        new_sizes = np.unique(labels[labels >= known], return_counts=True)[1]
         moves = ((labels != previous) & (previous != NONE)).sum()
         cost = _COST_OF_A_MOVE if moves <= allowed else _COST_OF_UPHEAVAL
-        return communities.modularity(labels) - cost * moves / earlier
+        viable = bool((new_sizes >= communities.smallest).all())
+        return viable, communities.modularity(labels) - cost * moves / earlier
 
     partitions = [*map(communities.settle, [previous, *grafts]), anew]
     continued = (inherit(labels, previous, known) for labels in partitions)

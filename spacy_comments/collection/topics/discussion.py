@@ -6,13 +6,13 @@ from typing import Self
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
-from ...arrays import Array, Matrix, concatenated_ranges
+from ...arrays import Array, concatenated_ranges
 from ...components.layout import ARTICLE
 from ...components.terms import Kind
 from ...records import AnalyzedComment, AnalyzedThread
 from ..features import Features
+from .cells import Cells
 from .chatter import chatter_ids, insult_ids
 
 NONE = -1  # in place of a topic, a parent or a sentence
@@ -45,11 +45,8 @@ class Texts:
         return len(self.rows)
 
 
-class Discussion:
-    """Some of a thread's distinct texts: a row for each, and a column for each of their terms.
-
-    A cell is a term in a row, however often it is mentioned there.
-    """
+class Discussion(Cells):
+    """Some of a thread's distinct texts: a row for each, and a column for each of their terms."""
 
     def __init__(
         self, thread: AnalyzedThread, features: Features, texts: Texts, chosen: Array
@@ -62,17 +59,8 @@ class Discussion:
         self._article_terms = features.mentions["term"][: bounds[1]]
         starts, lengths = bounds[self.rows + 1], np.diff(bounds)[self.rows + 1]
         self.mentions = features.mentions.take(concatenated_ranges(starts, lengths))
-        self.mention_row = np.repeat(np.arange(len(self.rows)), lengths)
-        self.terms, self.mention_column = np.unique(self.mentions["term"], return_inverse=True)
-        width = max(len(self.terms), 1)
-        cells = self.mention_row * width + self.mention_column
-        cells, self.cell_count = np.unique(cells, return_counts=True)
-        self.cell_row, self.cell_column = np.divmod(cells, width)
-        self.frequencies = np.bincount(self.cell_column)
-        self.idf = np.log((len(self) + 1) / self.frequencies)
-
-    def __len__(self) -> int:
-        return len(self.rows)
+        size = len(chosen)
+        super().__init__(np.repeat(np.arange(size), lengths), self.mentions["term"], size)
 
     @cached_property
     def kinds(self) -> Array:
@@ -101,28 +89,6 @@ class Discussion:
     def parents(self) -> Array:
         row_of: dict[str | None, int] = {c.id: row for row, c in enumerate(self.comments)}
         return np.array([row_of.get(c.parent_id, NONE) for c in self.comments], int)
-
-    def among(self, ids: Array) -> Array:
-        """Which terms have one of these ids."""
-        found = np.zeros(len(self.terms), bool)
-        if len(found):
-            columns = np.minimum(np.searchsorted(self.terms, ids), len(found) - 1)
-            found[columns[self.terms[columns] == ids]] = True
-        return found
-
-    def count(self, terms: Array) -> Array:
-        """How many of the terms under a mask each row has."""
-        return np.bincount(self.cell_row, terms[self.cell_column], len(self))
-
-    def tf_idf(self, weights: Array) -> Matrix:
-        """Rows of length 1, of dampened counts times idf times each term's weight."""
-        values = (1 + np.log(self.cell_count)) * (self.idf * weights)[self.cell_column]
-        kept = values > 0
-        rows, columns, values = self.cell_row[kept], self.cell_column[kept], values[kept]
-        values /= np.sqrt(np.bincount(rows, values**2))[rows]
-        offsets = np.searchsorted(rows, np.arange(len(self) + 1))
-        shape = len(self), len(self.terms)
-        return sparse.csr_array((values.astype(np.float32), columns, offsets), shape=shape)
 
 
 def membership(labels: Array, width: int | None = None) -> Array:

@@ -7,8 +7,9 @@ from ...arrays import Array, Matrix, blocks
 from ...records import AnalyzedComment
 from .discussion import NONE
 from .space import Space
+from .stems import stem_rows
 
-_MOST_NEIGHBOURS = 20
+_MOST_NEIGHBOURS = 15
 _BLOCK = 200
 _SAME_SENTENCE = 0.1  # added to the likeness of two comments that surely answer one sentence
 _REPLY_SHARE = 0.3  # a reply's edge, beside all the edges that a comment chooses
@@ -16,12 +17,15 @@ _REPLY_SHARE = 0.3  # a reply's edge, beside all the edges that a comment choose
 
 def neighbour_graph(space: Space, comments: list[AnalyzedComment]) -> Matrix:
     """A symmetric graph with a vertex for each row."""
-    size, terms, vectors, parents = len(comments), space.terms, space.vectors, space.parents
+    size, vectors, parents = len(comments), space.vectors, space.parents
+    words = sparse.hstack([space.terms, stem_rows(comments)], format="csr")
+    words.data *= 0.5**0.5  # each has half of the say
+    by_word = words.T.tocsr()
     sentence, sureness = _best_links(comments)
     passed_over = size - 1 - min(round(size**0.5), _MOST_NEIGHBOURS, size - 1)
     edges = []
     for block in blocks(size, _BLOCK):
-        likeness = ((terms if size <= _BLOCK else terms[block]) @ space.by_term).toarray()
+        likeness = ((words if size <= _BLOCK else words[block]) @ by_word).toarray()
         likeness += vectors[block] @ vectors.T
         if sureness.any():
             likeness += (sentence[block, None] == sentence) * sureness * sureness[block, None]

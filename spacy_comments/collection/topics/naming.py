@@ -3,33 +3,33 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from ...arrays import Array
 from ...components.embeddings import get_table
 from ...components.terms import Kind
+from ...records import Range
 from .chatter import EVERYWHERE, is_filler, is_insult
 from .discussion import Discussion
 
-JOINER = " & "
+_JOINER = " & "
 _CLOUD = 10
 _CANDIDATES = 16
 _SPELLINGS = 9  # the mentions that vote on a term's spelling
-_KIND_WEIGHTS = np.array([1.3, 1, 0.4, 1.4, 0.15, 0.1])  # in the order of `Kind`
+_KIND_WEIGHTS = np.array([1.3, 1, 0.35, 1.4, 0.06, 0.06])  # in the order of `Kind`
 _RARE = 0.04  # a share of comments below which a term's absence elsewhere proves little
-_SINGLE_USE = 0.3
+_SINGLE_USE = 0.3  # the weight of a term that only one comment has
 _LONGER_SHARE = 0.2  # of a word's comments, that must use a phrase for it to replace the word
-_LONGER_SCORE = 0.2
-_PARTNER_SCORE = 0.12
-_KEPT_SCORE = 0.15
+# Shares of the best term's score, that it takes to lengthen it, join it, stay a label, be shown.
+_LONGER_SCORE, _PARTNER_SCORE, _KEPT_SCORE, _FAINTEST = 0.2, 0.12, 0.15, 0.01
 _LABEL_WORDS = 4
 _LABEL_CHARACTERS = 40
 _STEM = 5
+_HYPHENED = re.compile(r"(-\w{1,20}\b){1,2}")
 _FRAGMENT = re.compile(r"(^| )[-+*_]|[-'’]$|^\w\.$")  # as in "--replace" and "anch'"
 _LAST_RESORT = 1e-4
-_FAINTEST = 0.01
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ class Naming:
         self, discussion: Discussion, labels: Array, weights: Array, centres: Array
     ) -> None:
         topics = len(centres)
-        self._discussion, self._labels = discussion, labels
+        self._discussion = discussion
         self._counts, self._scores = _contrast(discussion, labels, weights, topics)
         unwanted = discussion.is_chatter | (_addressees(discussion) & ~discussion.in_article)
         self._scores *= _KIND_WEIGHTS[discussion.kinds] * np.where(unwanted, _LAST_RESORT, 1)
@@ -58,8 +58,12 @@ class Naming:
         self._mention_topic = labels[discussion.mention_row]
         self.key_terms = [self._candidates(topic) for topic in range(topics)]
         self._weigh_by_meaning(centres)
+        # Two terms can be spelled alike, where one was read as a name.
+        ranked = sorted(chain.from_iterable(self.key_terms), key=lambda term: term.score)
+        best_spelled = {term.text.lower(): term for term in ranked}
         for terms in self.key_terms:
             terms.sort(key=lambda term: -term.score)
+            terms[:] = [term for term in terms if best_spelled[term.text.lower()] is term] or terms
 
     def cloud(self, topic: int) -> list[KeyTerm]:
         """The best terms, without those that add little to a better one."""
@@ -77,19 +81,12 @@ class Naming:
         free = [term for term in terms if not term.stems & used]
         free = free or [term for term in terms if term.text not in taken] or terms
         parts = [_lengthened(free[0], free)]
-        for term in free:
-            strong = term.score >= _PARTNER_SCORE * free[0].score
-            if (
-                strong
-                and term.comments >= min(free[0].comments, 2)
-                and not term.stems & parts[0].stems
-            ):
-                others = [other for other in free if not other.stems & parts[0].stems]
-                fitting = [t for t in (_lengthened(term, others), term) if _fits(parts[0], t)]
-                parts += fitting[:1]
-                break
+        others = [term for term in free if not term.stems & parts[0].stems]
+        partner = next((t for t in others if t.comments >= min(free[0].comments, 2)), None)
+        if partner and partner.score >= _PARTNER_SCORE * free[0].score:
+            parts += [t for t in (_lengthened(partner, others), partner) if _fits(parts[0], t)][:1]
         ids = self._discussion.terms[[part.column for part in parts]].tolist()
-        return JOINER.join(part.text for part in parts), ids
+        return _JOINER.join(part.text for part in parts), ids
 
     def still_fits(self, topic: int, label: str, ids: list[int]) -> bool:
         """Whether the topic's comments still spell out a label, and it still sets them apart."""
@@ -100,7 +97,7 @@ class Naming:
             return False
         mentions = self._discussion.mentions[self._mention_topic == topic]
         spellings = [set(self._spelled(mentions[mentions["term"] == term])) for term in terms]
-        return label in map(JOINER.join, product(*spellings))
+        return label in map(_JOINER.join, product(*spellings))
 
     def _candidates(self, topic: int) -> list[KeyTerm]:
         discussion, scores = self._discussion, self._scores[topic]
@@ -126,9 +123,8 @@ class Naming:
             # Of equally common spellings, the one with the fewest capitals.
             text = max(sorted(texts, reverse=True), key=texts.count)
             score *= _wording_weight(text, entity, discussion.thread.lang)
-            if text.lower() in self._authors and not (
-                text.islower() or discussion.in_article[column]
-            ):
+            is_author = text.lower() in self._authors and not text.islower()
+            if is_author and not discussion.in_article[column]:
                 score *= _LAST_RESORT
             terms.append(KeyTerm(column, text, _stems(text), entity, count, score))
         return terms
@@ -136,14 +132,17 @@ class Naming:
     def _spelled(self, mentions: Array) -> Iterator[str]:
         comments = self._discussion.thread.comments
         for owner, _, _, start, length in mentions.tolist():
-            yield " ".join(comments[owner].text[start : start + length].split())
+            text, end = comments[owner].text, start + length
+            if text[start - 1] == "-" or text[end : end + 1] == "-":
+                start, end = _compound(text, start, end)
+            yield " ".join(text[start:end].split())
 
     def _weigh_by_meaning(self, centres: Array) -> None:
         """Counts are too few in a small topic to tell its subject from a word used in passing."""
         table = get_table(self._discussion.thread.lang)
         if table is None or centres.shape[1] != table.vectors.shape[1]:
             return
-        terms = [term for terms in self.key_terms for term in terms]
+        terms = list(chain.from_iterable(self.key_terms))
         topic = np.repeat(np.arange(len(self.key_terms)), list(map(len, self.key_terms)))
         vectors = table.pieces.counts([term.text.lower() for term in terms]) @ table.vectors
         # The table gives the words that say little short vectors, and they are left short.
@@ -189,16 +188,22 @@ def _addressees(discussion: Discussion) -> Array:
 
 
 def _wording_weight(text: str, entity: bool, lang: str) -> float:
+    if text.isalpha():
+        return 1
     words = text.lower().split()
-    if _FRAGMENT.search(text):
+    if len(text) > _LABEL_CHARACTERS or _FRAGMENT.search(text) or words[-1] in EVERYWHERE.split():
         return _LAST_RESORT
-    if len(words) > 1 and any(is_insult(word, lang) for word in words):
+    if any(is_insult(word, lang) for word in words):
         return _LAST_RESORT
-    if len(words) > 1 and words[-1] in EVERYWHERE.split():
-        return _LAST_RESORT
-    if len(words) > 1 and not entity:
-        return (1, 0.5, _LAST_RESORT)[min(2, sum(is_filler(word, lang) for word in words))]
-    return 1
+    fillers = 0 if entity else sum(is_filler(word, lang) for word in words)
+    return (1, 0.5, _LAST_RESORT)[min(fillers, 2)]
+
+
+def _compound(text: str, start: int, end: int) -> Range:
+    """Half of "mouth-breathers" is no word that its writer used."""
+    before = _HYPHENED.match(text[max(start - _LABEL_CHARACTERS, 0) : start][::-1])
+    after = _HYPHENED.match(text, end)
+    return start - (before.end() if before else 0), after.end() if after else end
 
 
 def _repeats(term: KeyTerm, better: KeyTerm) -> bool:
@@ -219,4 +224,5 @@ def _fits(one: KeyTerm, other: KeyTerm) -> bool:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word.rstrip("es")[:_STEM] for word in text.lower().split() if word != "&")
+    words = text.lower().replace("-", " ").split()
+    return frozenset([word.rstrip("es")[:_STEM] for word in words if word != "&"])

@@ -44,9 +44,8 @@ def organize(
     change = max(state.changes, state.partitioned - size) / max(state.partitioned, 1)
     labels = previous
     if len(run.texts):
-        settled = (
-            change < _GROWTH and previous.max() > NONE and len(old_topics) <= settings.max_topics
-        )
+        usable = previous.max() > NONE and len(old_topics) <= settings.max_topics
+        settled = usable and change < _GROWTH
         if settled:
             labels, misfits = run.place(previous, unplaced)
             state.misfits += misfits
@@ -120,12 +119,9 @@ class _Run:
         thread.topics = []
         for label in order.tolist():
             is_new = label >= len(old_topics)
-            topic = Topic(
-                state.next_id if is_new else old_topics[label].id, "", [], int(sizes[label]), []
-            )
+            ids[label] = topic_id = state.next_id if is_new else old_topics[label].id
             state.next_id += is_new
-            ids[label] = topic.id
-            thread.topics.append(topic)
+            thread.topics.append(Topic(topic_id, "", [], int(sizes[label]), []))
         of_comments = np.full(len(thread.comments), NONE)
         of_comments[texts.live] = labels[texts.of_live]
         for comment, label in zip(thread.comments, of_comments.tolist(), strict=True):

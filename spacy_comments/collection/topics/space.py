@@ -13,7 +13,7 @@ from .floods import find_floods
 
 _KIND_WEIGHTS = np.array([1.3, 1, 1, 0.7, 0.7, 0.7])  # in the order of `Kind`
 _CHATTER_WEIGHT = 0.7
-_VECTOR_WEIGHT = 1 / 3  # beside 1 for the terms
+_VECTOR_WEIGHT = 0.25  # beside 1 for the terms
 _CENTRING = 0.5  # taking off all of the thread's mean would make vague comments look alike
 _STRAY_COSINE = 0.05
 _HABIT = 1.3  # how much nearer another topic must be than a comment's own, or its parent's
@@ -60,7 +60,7 @@ class Space:
 
     def summed_likeness(self, members: Array) -> Array:
         """For each two groups, the likeness of all pairs of different rows, added up."""
-        term_sums, vector_sums = self.by_term @ members, self.vectors.T @ members
+        term_sums, vector_sums = self._by_term @ members, self.vectors.T @ members
         own = np.diag(self._own_likeness @ members)
         return term_sums.T @ term_sums + vector_sums.T @ vector_sums - own
 
@@ -73,8 +73,8 @@ class Space:
         return type(self)(*parts, self.speaks[rows], self.follows[rows])
 
     @cached_property
-    def by_term(self) -> Matrix:
-        return self.terms.T.tocsr()
+    def _by_term(self) -> Matrix:
+        return self.terms.T
 
     @cached_property
     def _own_likeness(self) -> Array:
@@ -83,7 +83,7 @@ class Space:
     def closeness(self, labels: Array) -> Array:
         """Each row's likeness to each topic's centre, its own part in the centre left out."""
         members = membership(np.where(self.speaks, labels, NONE))
-        term_sums, vector_sums = self.by_term @ members, self.vectors.T @ members
+        term_sums, vector_sums = self._by_term @ members, self.vectors.T @ members
         own = self._own_likeness[:, None]
         products = self.terms @ term_sums + self.vectors @ vector_sums
         squares = (products * members).sum(axis=0) - members * (2 * products - own)
