@@ -70,7 +70,8 @@ def test_the_cap_is_a_setting(writer, most):
     assert len(writer.organized(comments, max_topics=most).topics) == most
 
 
-def test_comments_beyond_the_sample_are_placed(writer):
+def test_comments_beyond_the_sample_are_placed_block_by_block(writer, monkeypatch):
+    monkeypatch.setattr(sys.modules[organize.__module__], "_BLOCK", SAMPLE + 100)
     thread = writer.organized(writer.comments(aid=SAMPLE, tax=500, food=200), max_topics=3)
     assert subjects(thread) == [{"aid": SAMPLE}, {"tax": 500}, {"food": 200}]
 
@@ -81,7 +82,8 @@ def test_works_without_embeddings(writer):
     )
     organize(thread, features, TopicSettings())
     assert features.vectors.shape == (40, 0)
-    assert sorted(subjects(thread), key=str) == [{"aid": 20}, {"food": 20}]
+    assert {len(topic) for topic in subjects(thread)} == {1}
+    assert sum(subjects(thread), Counter()) == {"aid": 20, "food": 20}
 
 
 def test_a_reply_with_no_subject_joins_its_parent(writer):

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from ...arrays import Array
+from ...arrays import Array, blocks
 from ...records import AnalyzedThread, Topic
 from ..features import Features
 from .activity import add_activity
@@ -18,6 +18,7 @@ from .space import Space
 
 _PAPER_METHODS = {"paper": entity_based, "kmeans": k_means, "metis": plain_metis}
 _EACH_TOPIC = 150  # the texts that stand for a topic in a large thread
+_BLOCK = 6000  # texts in memory at once
 _GROWTH = 0.1  # of the thread at its last partition: this much change calls for another
 _DRIFT = 0.025  # as do this many newcomers that fit no topic well
 _POOR_FIT = 0.12  # the share of a settled thread that lies as far from its topics
@@ -90,25 +91,41 @@ class _Run:
 
     def partition(self, previous: Array, known: int, growth: float) -> Array:
         """Partition a sample, which is the whole of most threads, and place the rest."""
-        discussion, space = self._view(np.ones(len(self.texts), bool))
-        rows, most = np.flatnonzero(space.speaks)[:SAMPLE], self.settings.max_topics
-        labels = np.full(len(discussion), NONE)
+        numbers, labels = np.arange(len(self.texts)), np.full(len(self.texts), NONE)
+        discussion, space = self._view(numbers < _BLOCK)
+        rows = np.flatnonzero(space.speaks)[:SAMPLE]
         if len(rows) == 0:
             return labels
-        if self.settings.method != "default":
-            found = _PAPER_METHODS[self.settings.method](discussion, space, rows, most)
-            labels[rows] = inherit(found, previous[rows], known)
+        labels[rows] = self._cluster(discussion, space, rows, previous[rows], known, growth)
+        sampled = numbers <= rows[-1]
+        for block in blocks(len(numbers), _BLOCK):
+            discussion, space = self._view(sampled | (numbers // _BLOCK == block.start // _BLOCK))
+            chosen = discussion.chosen
+            placed = space.place(labels[chosen], ~sampled[chosen], previous[chosen])
+            labels[block] = placed[chosen >= block.start]
+        return labels
+
+    def _cluster(
+        self,
+        discussion: Discussion,
+        space: Space,
+        rows: Array,
+        previous: Array,
+        known: int,
+        growth: float,
+    ) -> Array:
+        most = self.settings.max_topics
+        if self.settings.method == "default":
+            space = space.take(rows)
+            graph = neighbour_graph(space, [discussion.comments[row] for row in rows.tolist()])
+            communities = Communities(graph, space, most)
+            if graph.nnz and previous.max() > NONE:
+                return evolve(communities, previous, known, growth)
+            labels = communities.find()
         else:
-            sampled = space.take(rows)
-            graph = neighbour_graph(sampled, [discussion.comments[row] for row in rows.tolist()])
-            communities = Communities(graph, sampled, most)
-            if previous[rows].max() > NONE:
-                labels[rows] = evolve(communities, previous[rows], known, growth)
-            else:
-                labels[rows] = inherit(communities.find(), previous[rows], known)
-        if labels.max() == NONE:  # no two comments have anything in common
-            labels[rows] = inherit(np.zeros(len(rows), int), previous[rows], known)
-        return space.place(labels, np.arange(len(labels)) > rows[-1], previous)
+            labels = _PAPER_METHODS[self.settings.method](discussion, space, rows, most)
+        # If no two comments have anything in common, they are one topic.
+        return inherit(labels if labels.max() > NONE else np.zeros_like(labels), previous, known)
 
     def publish(self, labels: Array, old_topics: list[Topic], state: TopicState) -> None:
         """Write the topics, largest first, into the thread, and their ids into the state."""
