@@ -66,9 +66,13 @@ def test_many_copies_do_not_crowd_out_the_rest(index, profiles):
 
 def test_short_pages_that_share_a_sites_menus_are_not_copies(sample, profile_of):
     menus, story = sample["school-budget"].text[:700], sample["levee-tax"].text
-    brief = Thread("brief", f"{menus}\n\nThe levee leaks again.", "Seepage found downtown")
+    pages = {
+        "brief": ("The levee leaks again.", "Seepage found downtown"),
+        "story": (story, "Tax vote nears"),
+    }
     index = Index(
-        map(profile_of, [brief, Thread("story", f"{menus}\n\n{story}", "Tax vote nears")])
+        profile_of(Thread(id, f"{menus}\n\n{text}", title, f"https://example.org/{id}"))
+        for id, (text, title) in pages.items()
     )
     assert ids(index.for_article("brief")) == ["story"]
 

@@ -37,7 +37,7 @@ class Identity(NamedTuple):
         return cls(address(profile.url or ""), profile.title or "", sample)
 
     def is_copy_of(self, other: Self) -> bool:
-        """The same page, mostly the same text, or an extract under a like title."""
+        """The same page, mostly the same text, or an extract of the other."""
         if self.address and self.address == other.address:
             return True
         samples, shared = (self.sample, other.sample), len(self.sample & other.sample)
@@ -47,13 +47,14 @@ class Identity(NamedTuple):
         # A full sample says nothing about hashes above its highest.
         limit = min(max(sample) if len(sample) == _SAMPLE else 2**32 for sample in samples)
         shorter = min(sum(pair <= limit for pair in sample) for sample in samples)
-        # A short page is also mostly found in its neighbours, since they share their menus.
-        return shared >= enough or (shared >= _SHARED * shorter and _alike(self.title, other.title))
+        return shared >= enough or (shared >= _SHARED * shorter and not self._is_sibling_of(other))
 
-
-def _alike(*titles: str) -> bool:
-    first, second = (set(_LONG_WORD.findall(title.lower())) for title in titles)
-    return 2 * len(first & second) >= min(len(first), len(second))
+    def _is_sibling_of(self, other: Self) -> bool:
+        """One site's pages on different subjects: a short one may be mostly their shared menus."""
+        sites = {identity.address.partition("/")[0] for identity in (self, other)}
+        first, second = (set(_LONG_WORD.findall(t.lower())) for t in (self.title, other.title))
+        is_like_title = 2 * len(first & second) >= min(len(first), len(second))
+        return len(sites) == 1 and bool(self.address) and not is_like_title
 
 
 @lru_cache(maxsize=2**14)
