@@ -9,6 +9,7 @@ from .discussion import NONE, membership
 _LEAST_OVERLAP = 0.3
 _FREE_MOVES = 0.075  # the share of earlier comments that may always change topic
 _MOVES_FOR_GROWTH = 0.4  # more new evidence may overturn more
+_FORESIGHT = 0.25
 _CLEAR_PULL = 0.03
 _COST_OF_A_MOVE = 0.02  # in modularity, were all earlier comments to move
 _COST_OF_UPHEAVAL = 0.4
@@ -39,16 +40,24 @@ def evolve(communities: Communities, previous: Array, known: int, growth: float)
     earlier = max(int((previous != NONE).sum()), 1)
     allowed = int(earlier * max(_FREE_MOVES, _MOVES_FOR_GROWTH * growth))
 
-    def merit(labels: Array) -> tuple[bool, float]:
-        new_sizes = np.unique(labels[labels >= known], return_counts=True)[1]
-        moves = ((labels != previous) & (previous != NONE)).sum()
+    def merit(goal: Array, step: Array) -> tuple[bool, float]:
+        new_sizes = np.unique(step[step >= known], return_counts=True)[1]
+        moves = ((step != previous) & (previous != NONE)).sum()
         cost = _COST_OF_A_MOVE if moves <= allowed else _COST_OF_UPHEAVAL
+        # Half a split is worse than none, so a step towards one is also judged by its goal.
+        now, later = communities.modularity(step), communities.modularity(goal)
         viable = bool((new_sizes >= communities.smallest).all())
-        return viable, communities.modularity(labels) - cost * moves / earlier
+        foresight = _FORESIGHT if _count(goal) > _count(previous) else 0
+        return viable, now + foresight * (later - now) - cost * moves / earlier
 
     partitions = [*map(communities.settle, [previous, *grafts]), anew]
-    continued = (inherit(labels, previous, known) for labels in partitions)
-    return max((_restrain(communities, c, previous, allowed) for c in continued), key=merit)
+    goals = [inherit(labels, previous, known) for labels in partitions]
+    steps = [_restrain(communities, goal, previous, allowed) for goal in goals]
+    return max(zip(goals, steps, strict=True), key=lambda pair: merit(*pair))[1]
+
+
+def _count(labels: Array) -> int:
+    return len(np.unique(labels[labels != NONE]))
 
 
 def _restrain(communities: Communities, labels: Array, previous: Array, allowed: int) -> Array:
