@@ -46,6 +46,7 @@ class PageThread(Struct):
     url: str | None
     published: str | None
     lang: str
+    other_language: bool
     comments: list[PageComment]
     topics: list[PageTopic]
     recommendations: list[Recommendation]

@@ -14,6 +14,7 @@ function drawStory() {
     ".",
     linked > 0 && ` ${number(linked)} ${linked === 1 ? "answers" : "answer"} a sentence of the article.`,
     linked > 0 && " Select a shaded sentence to read what was said.",
+    thread.other_language && " The comments seem to be in another language than the one analysed, so they have no stance.",
     !hasText && " The article’s text was not supplied, so no comment is linked to a sentence.",
   );
   fill(byId("text"), paragraphs());

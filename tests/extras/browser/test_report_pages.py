@@ -54,7 +54,9 @@ def flood():
         topic(4, "Insurance", 1, representatives=["d"], covered=False),
     ]
     topics[0].recommendations = [next_read]
-    return AnalyzedThread("flood", TEXT, "Flood", None, "2024-04-15", "en", None, comments, topics)
+    return AnalyzedThread(
+        "flood", TEXT, "Flood", published="2024-04-15", comments=comments, topics=topics
+    )
 
 
 def hostile():
@@ -65,7 +67,14 @@ def hostile():
     topics = [topic(0, MARKUP, 1, representatives=["__proto__"], covered=False)]
     topics[0].recommendations = items
     return AnalyzedThread(
-        MARKUP, MARKUP, MARKUP, script, None, MARKUP, None, comments, topics, items
+        MARKUP,
+        MARKUP,
+        MARKUP,
+        script,
+        lang=MARKUP,
+        comments=comments,
+        topics=topics,
+        recommendations=items,
     )
 
 
@@ -90,7 +99,7 @@ def report(tmp_path_factory):
         hostile(),
         crowded(),
         textless(),
-        AnalyzedThread("../quiet", "Hi.", "Quiet"),
+        AnalyzedThread("../quiet", "Hi.", "Quiet", other_language=True),
     ]
     write_report(threads, folder, ACCURACY)
     return folder
@@ -154,6 +163,7 @@ def test_a_topic_shows_its_comments_course_and_recommendations(page, visit):
     page.get_by_role("link", name="Quiet").click()
     expect(page.locator("h1")).to_have_text("Quiet")
     expect(page.locator("#view")).to_have_text("No comments yet")
+    expect(page.locator("#standfirst")).to_contain_text("another language")
 
 
 def test_comments_are_searched_filtered_and_ordered(page, visit):
