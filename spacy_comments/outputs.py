@@ -4,10 +4,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
+import numpy
+import scipy
+import spacy
 from spacy.tokens import DocBin
 
 from . import __version__
@@ -111,7 +113,7 @@ def _write_run(collection: Collection, path: Path) -> None:
     run = {
         "versions": {
             "spacy_comments": __version__,
-            **{name: version(name) for name in ("spacy", "numpy", "scipy", "pymetis")},
+            **{library.__name__: library.__version__ for library in (spacy, numpy, scipy)},
             "analysis": fingerprint(settings),
         },
         "settings": settings,

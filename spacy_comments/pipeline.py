@@ -60,9 +60,9 @@ def pipe_names_by_factory(nlp: Language) -> dict[str, str]:
 def set_link_threshold(nlp: Language, threshold: float) -> None:
     name = pipe_names_by_factory(nlp)["comment_linker"]
     config = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
-    saved = nlp.get_pipe(name).to_bytes()  # type: ignore[attr-defined]
+    saved = nlp.get_pipe(name).to_bytes()
     linker = nlp.replace_pipe(name, "comment_linker", config={**config, "threshold": threshold})
-    linker.from_bytes(saved)  # type: ignore[attr-defined]
+    linker.from_bytes(saved)
 
 
 def _blank(lang: str) -> Language:

@@ -1,7 +1,9 @@
 """The work on one thread. It is the same in this process, in a worker and on a cluster."""
 
+import gc
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 import msgspec
@@ -47,8 +49,20 @@ def run_jobs(run: Run, jobs: Sequence[Job]) -> list[Row]:
     if fingerprint(run.settings) != run.fingerprint:
         raise CommentsError("A worker has another release of spacy_comments, or other weights.")
     # One BLAS thread: processes share the cores, and sums round alike for any number of them.
-    with _one_at_a_time, _thread_pools().limit(limits=1, user_api="blas"):
+    with _one_at_a_time, _thread_pools().limit(limits=1, user_api="blas"), _without_gc():
         return [_run_job(run, job) for job in jobs]
+
+
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """A job's many short-lived records would set off full collections that find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 _thread_pools = cache(ThreadpoolController)

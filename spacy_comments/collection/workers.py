@@ -31,7 +31,7 @@ def open_workers(count: int, scheduler: str | None = None) -> Iterator[Mapper]:
         with _cluster(scheduler) as mapper:
             yield mapper
     elif count > 1:
-        with ProcessPoolExecutor(count, initializer=_serve_parent) as pool:
+        with ProcessPoolExecutor(count, initializer=serve_parent) as pool:
             pool.submit(int).result()  # starts the processes
             yield partial(_in_executor, pool, lambda: count)
     else:
@@ -75,7 +75,7 @@ def _in_executor(
             future.cancel()
 
 
-def _serve_parent() -> None:
+def serve_parent() -> None:
     """The parent handles Ctrl-C, and a worker does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

@@ -159,6 +159,8 @@ def _find_as_readers_quote(thread: _QuotableWords, unmarked: Runs) -> Quotes:
     longest = np.zeros(len(of_article), int)
     np.maximum.at(longest, run, words)
     kept = (words >= 4) | (words == longest[run]) | (words == thread.sentence_words[sentence])
+    within_run = np.cumsum(words) - words - (np.cumsum(of_article.length) - of_article.length)[run]
+    from_article = thread.mask((of_article.query[run] + within_run)[kept], words[kept])
     verified = np.isin(passage, passage[(from_article | from_parent) & marked])
     return thread.quotes(
         thread.owner[of_article.query[run[kept]]],

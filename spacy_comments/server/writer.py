@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..collection.collection import Collection
-from ..collection.workers import _serve_parent
+from ..collection.workers import serve_parent
 from ..errors import CommentsError
 from . import changes
 
@@ -83,7 +83,7 @@ def _new_pool() -> ProcessPoolExecutor:
 
 def _serve_to_the_end() -> None:
     """A service manager stops every process at once, and this one has the last writes to finish."""
-    _serve_parent()
+    serve_parent()
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 

@@ -11,7 +11,7 @@ from msgspec import structs
 from spacy.language import DisabledPipes, Language
 from spacy.tokens import Doc
 
-from ..arrays import Array
+from ..arrays import Array, range_of
 from ..components.layout import get_layout
 from ..components.linker.scoring import hits
 from ..components.quotes import get_quotes
@@ -19,6 +19,7 @@ from ..pipeline import pipe_names_by_factory
 from ..records import Comment, Thread
 
 QUOTE_WEIGHT = 0.3  # beside a gold label: words around a quote give some of it away
+PARENT_QUOTE_WEIGHT = 0.1  # a reply that quotes its parent answers that, and probably no sentence
 MOST_WEIGHT_A_THREAD = 200  # so that one big thread does not decide the model
 _STRANGERS = (1, 3, 10, 30, 60)
 _CHATTER = (
@@ -47,19 +48,22 @@ def link_labels(doc: Doc, thread: Thread) -> Labels:
     layout, quotes = get_layout(doc), get_quotes(doc)
     starts, ends = layout.sentence_starts[layout.targets], layout.sentence_ends[layout.targets]
     quoting, speaking = set(quotes.comment.tolist()), set(layout.sentence_owners.tolist())
+    borrowing = set(range_of(quotes.borrowed[:, 0], layout.starts, layout.ends).tolist())
     rows, right, weight = [], [], []
     for row, comment in enumerate(thread.comments):
-        gold = (comment.gold or {}).get("links")
-        if row not in speaking or (gold is None and row not in quoting):
-            continue
-        if gold is None:
-            answered = np.isin(layout.targets, quotes.sentence[quotes.comment == row])
-        else:
+        gold, answered = (comment.gold or {}).get("links"), np.zeros(len(starts), bool)
+        if gold is not None:
             answered = hits(starts, ends, gold)
-        if len(starts) and (answered.any() or gold == []):
+            worth = 1.0 if answered.any() or not gold else 0.0
+        elif row in quoting:
+            answered = np.isin(layout.targets, quotes.sentence[quotes.comment == row])
+            worth = QUOTE_WEIGHT * answered.any()
+        else:
+            worth = PARENT_QUOTE_WEIGHT * (row in borrowing and layout.parents[row] >= 0)
+        if worth and len(starts) and row in speaking:
             rows.append(row)
             right.append(answered)
-            weight.append(QUOTE_WEIGHT if gold is None else 1.0)
+            weight.append(worth)
     scale = min(1, MOST_WEIGHT_A_THREAD / max(sum(weight), 1))
     shape = len(rows), len(starts)
     return Labels(

@@ -89,7 +89,7 @@ def test_links_are_best_first_and_explained():
 
 def test_a_language_without_weights_gets_links_and_no_stance():
     nlp = spacy_comments.load("de", link_threshold=0)
-    article = "Der Stadtrat erhöht den Deich um einen Meter. Die alte Bibliothek am Markt schließt Ende März."
+    article = "Der Rat erhöht den Deich um einen Meter. Die alte Bibliothek schließt Ende März."
     (link, *_) = (
         nlp(make_doc(nlp, article, ["Schade, dass die Bibliothek schließt."]))._.comments[0]._.links
     )

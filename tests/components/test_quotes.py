@@ -72,6 +72,11 @@ def test_quoted_words_are_marked_off(linker):
     assert [[q.text for q in c._.quotes] for c in doc._.comments] == [["words from elsewhere"], []]
 
 
+def test_a_quote_does_not_spill_into_a_word_that_the_next_sentence_shares(linker):
+    doc = linker(make_doc(linker, ARTICLE, [f"> {SENTENCES[0]}\n\nIts a disgrace."]))
+    assert [quote.text for quote in doc._.comments[0]._.quotes] == [SENTENCES[0][:-1]]
+
+
 def test_endless_repetition_gives_a_bounded_number_of_runs(linker):
     doc = linker(make_doc(linker, "ha " * 20_000, ["ha " * 10_000]))
     assert len(doc._.comments[0]._.links) <= 3

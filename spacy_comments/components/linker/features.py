@@ -126,6 +126,7 @@ class LinkFeatures:
         features = {
             "constant": np.ones(len(rows)),
             "comment_length": length,
+            "is_reply": self.layout.parents[rows] >= 0,
             "says_little": np.exp(-self.comment_terms[rows] / 2),
             "shares_no_word": np.diff(self.lemmas.comments.indptr)[rows] == 0,
             "article_length": np.full(len(rows), np.log(len(self.layout.targets))),
