@@ -58,7 +58,7 @@ CALIBRATION_SHARES = {
     },
     "it": {"it_replies": 1.0},
 }
-TAUGHT_PAIRS = {"en": 0, "it": 0}
+TAUGHT_PAIRS = {"en": 4000, "it": 2500}
 TAUGHT_WEIGHT = {"en": 1.0, "it": 0.3}
 _PAIRS_A_STEP = 500
 
@@ -124,7 +124,7 @@ def calibrate_on_sets(
 
 def teach(data: Path, work: Path, lang: str) -> tuple[list[Pair], Array]:
     """Unlabelled pairs and the `trf` model's probabilities for them, which `work` keeps."""
-    pairs = unlabelled_pairs(data, lang)[: TAUGHT_PAIRS[lang]] if TAUGHT_PAIRS[lang] else []
+    pairs = unlabelled_pairs(data, lang)[: TAUGHT_PAIRS[lang]]
     path = work / f"stance-taught-{lang}.npy"
     logits = np.load(path) if path.is_file() else np.zeros((0, len(STANCES)))
     if waiting := pairs[len(logits) :]:

@@ -38,7 +38,7 @@ OVERRIDES: dict[str, dict[str, Any]] = {
         "training.optimizer.learn_rate.warmup_steps": 10,
     },
 }
-LINEAR_SHARE = {"en": 0.6, "it": 1.0}
+LINEAR_SHARE = {"en": 0.8, "it": 1.0}
 _CALIBRATING_PAIRS = 450  # of a set whose share is 1
 
 
