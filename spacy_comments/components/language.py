@@ -38,6 +38,10 @@ _FUNCTION_WORDS = {
 _ACCENTS = {"it": "àèéìíòóùú", "de": "äöüß", "fr": "àâçéèêëîïôùûœ", "es": "áéíóúñü"}
 _ACCENTS |= {"pt": "áàâãçéêíóôõú", "nl": "éëï", "en": ""}
 _LISTS = [frozenset(words.split()) for words in _FUNCTION_WORDS.values()]
+_LISTED = {
+    word: sum((word in words) << bit for bit, words in enumerate(_LISTS))
+    for word in frozenset.union(*_LISTS)
+}
 _LAST_LATIN = "\u024f"
 _MARGIN = 2  # of evidence that settles a text by itself
 _SCARCE = 0.04  # no running text has so few of its language's function words
@@ -47,7 +51,9 @@ _ENOUGH_WORDS = 80
 @lru_cache(maxsize=FORM_CACHE)
 def _marks(lang: str, form: str) -> int:
     """A bit for each language that has the word, then one for alien letters, two for a script."""
-    bits = sum((form in words) << bit for bit, words in enumerate(_LISTS))
+    bits = _LISTED.get(form, 0)
+    if form.isascii():
+        return bits
     alien = [c for c in form if c.isalpha() and not c.isascii() and c not in _ACCENTS[lang]]
     if alien and len(form) > 1:
         bits |= (3 if min(alien) > _LAST_LATIN and len(alien) > 1 else 1) << len(_LISTS)

@@ -66,13 +66,16 @@ _PAIRS_A_STEP = 500
 def build_default_stance(data: Path, work: Path, lang: str, left_out: str = "") -> Weights:
     """The weights of "LANG/stance", distilled from "LANG/stance_trf", which must be built first.
 
-    `left_out` names a labelled set to do without, to see how the model fares on a new source.
+    `left_out` names a set to do without, to see how the model fares on a new source. The teacher
+    has seen that set, so it is left out too.
     """
     nlp, start = spacy.blank(lang), _starting_weights(data, lang)
     names = [name for name in PAIR_WEIGHTS[lang] if name != left_out]
     pairs, weight, sets = _labelled({name: training_pairs(data, name) for name in names}, lang)
     labels = labels_of(pairs)
-    taught, taught_probs = teach(data, work, lang)
+    taught, taught_probs = (
+        ([], np.zeros((0, len(STANCES)))) if left_out else teach(data, work, lang)
+    )
     lessons = make_lessons(
         nlp,
         start,
@@ -122,10 +125,14 @@ def calibrate_on_sets(
     return calibrate(logits[used], lengths[:, used], labels[used], weight[used])
 
 
+def taught_path(work: Path, lang: str) -> Path:
+    return work / f"stance-taught-{lang}.npy"
+
+
 def teach(data: Path, work: Path, lang: str) -> tuple[list[Pair], Array]:
     """Unlabelled pairs and the `trf` model's probabilities for them, which `work` keeps."""
     pairs = unlabelled_pairs(data, lang)[: TAUGHT_PAIRS[lang]]
-    path = work / f"stance-taught-{lang}.npy"
+    path = taught_path(work, lang)
     logits = np.load(path) if path.is_file() else np.zeros((0, len(STANCES)))
     if waiting := pairs[len(logits) :]:
         if (teacher := shipped(f"{lang}/stance_trf")) is None:

@@ -8,13 +8,14 @@ import spacy
 from spacy.cli.train import train
 
 from ..weights import Weights, from_bytes
+from .stance_data import ITALIAN_EXAMPLES, labels_of, stance_pairs
 from .stance_default import (
     CALIBRATION_SHARES,
     calibrate_on_sets,
     fit_apart_from_calibration,
+    taught_path,
     transformer_logits,
 )
-from .stance_data import ITALIAN_EXAMPLES, labels_of, stance_pairs
 from .stance_linear import logits_of, make_lessons
 
 # How each language departs from configs/trf.cfg.
@@ -46,6 +47,7 @@ def build_trf_stance(data: Path, work: Path, lang: str, config: Path) -> Weights
     """The weights of "LANG/stance_trf". `config` is configs/trf.cfg."""
     output = work / f"trf-{lang}"
     train(config, output, overrides={"paths.data": str(data), **OVERRIDES[lang]})
+    taught_path(work, lang).unlink(missing_ok=True)  # the earlier teacher's answers
     linear = fit_apart_from_calibration(data, lang)
     return calibrate_trf_stance(data, output / "model-last", lang, linear)
 

@@ -21,7 +21,7 @@ Inputs = dict[str, Any]
 
 
 class HubModel:
-    """Frozen, and on the GPU after `spacy.prefer_gpu()`."""
+    """Frozen, and on the GPU if torch has one."""
 
     def __init__(self, name: str, max_tokens: int = 128, classifier: bool = False) -> None:
         logging.disable_progress_bar()
@@ -36,6 +36,8 @@ class HubModel:
             ) from error
         self.max_tokens = max_tokens
         self.tokenizer, self.network = self.objects.tokenizer, self.objects.transformer
+        if torch.cuda.is_available():
+            self.network.to("cuda")
         self.network.to(_fastest_dtype(self.network.device)).requires_grad_(False).eval()
 
     def encode(self, texts: Sequence[str], seconds: Sequence[str] | None = None) -> list[Inputs]:
