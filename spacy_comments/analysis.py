@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -20,7 +21,7 @@ from .outputs import THREADS_NAME, check_folder, publish
 from .pipeline import PRESETS
 from .progress import console, track
 from .readers import Counts, ReadOptions, Source, read
-from .records import AnalyzedThread
+from .records import AnalyzedThread, Thread
 from .tables import COLUMNS, rows
 
 if TYPE_CHECKING:
@@ -72,6 +73,9 @@ def analyze(paths_or_threads: Any, out: str | Path | None = None, **options: Any
 
     With `out`, the results are merged into the collection there, and its files are written.
     """
+    known = list(signature(run).parameters)[2:]
+    if unknown := sorted(options.keys() - set(known)):
+        raise TypeError(f"analyze() has no option {unknown[0]!r}. It has: {', '.join(known)}")
     with ExitStack() as stack:
         if out is None:
             out = stack.enter_context(tempfile.TemporaryDirectory())
@@ -87,7 +91,7 @@ def run(
     *,
     lang: str | None = None,
     model: str | Path = "default",
-    articles: Any = (),
+    articles: Any = None,
     link_threshold: float | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -138,10 +142,16 @@ def run(
     if workers is not None and workers < 1:
         raise InputError(f"--workers must be at least 1, not {workers}.")
     check_folder(out, settings)
-    articles = articles if isinstance(articles, list | tuple) else [articles]
+    if not isinstance(articles, list | tuple):
+        articles = [] if articles is None else [articles]
     reading = ReadOptions(format, articles, columns or {}, skip_bad, encoding, date_order)
     with read(inputs, reading) as source:
-        _load_pipelines(source, settings)
+        threads = _in_known_languages(source, settings, skip_bad)
+        if replace and source.counts.skipped:
+            raise InputError(
+                "--replace would erase the stored comments that --skip-bad skipped, so mend the "
+                "input or leave out one of the two.\n" + "\n".join(source.counts.lines())
+            )
         count = workers or _default_workers(settings, source.counts.comments + 20 * len(source))
         with (
             open_workers(count, scheduler) as mapper,
@@ -149,10 +159,9 @@ def run(
             collection.writing(),
         ):
             collection.configure(settings)
-            collection.update(track(source, "Analysing", len(source)), replace, stage, mapper)
+            collection.update(track(threads, "Analysing", len(source)), replace, stage, mapper)
             collection.store.set_meta("counts", msgspec.json.encode(source.counts))
-            if stage >= Stage.RECOMMEND:
-                publish(collection, report=stage >= Stage.REPORT)
+            publish(collection, stage)
         return source.counts
 
 
@@ -163,8 +172,7 @@ def resume(out: Path, until: str = "report", workers: int | None = None) -> None
         count = workers or _default_workers(collection.settings, 50 * len(collection.ids()))
     with open_workers(count) as mapper, Collection(out) as collection, collection.writing():
         collection.update(until=stage, workers=mapper)
-        if stage >= Stage.RECOMMEND:
-            publish(collection, report=stage >= Stage.REPORT)
+        publish(collection, stage)
 
 
 def _stage(name: str) -> Stage:
@@ -173,15 +181,26 @@ def _stage(name: str) -> Stage:
     return Stage[name.upper()]
 
 
-def _load_pipelines(source: Source, settings: Settings) -> None:
-    """Before anything is written, and before forking, so that workers share them."""
-    for lang, article in source.languages.items():
+def _in_known_languages(source: Source, settings: Settings, skip_bad: bool) -> Iterator[Thread]:
+    """Loads the pipelines now: before anything is written, and for forked workers to share."""
+    unusable = set()
+    for lang, articles in source.languages.items():
         try:
             nlp = pipeline_for(settings, lang)
         except CommentsError as error:
-            raise InputError(f"Article {article!r}: {error}") from error
-        if settings.model not in PRESETS and nlp.meta["name"] == "comments_default":
-            console.print(f"Threads in {nlp.lang!r} get the default pipeline for that language.")
+            if not skip_bad:
+                raise InputError(f"Article {articles[0]!r}: {error}") from error
+            unusable.add(lang)
+            for article in articles:
+                source.counts.skip(
+                    "articles in a language without a tokenizer", f"{article}: {lang}"
+                )
+        else:
+            if settings.model not in PRESETS and nlp.meta["name"] == "comments_default":
+                console.print(
+                    f"Threads in {nlp.lang!r} get the default pipeline for that language."
+                )
+    return (thread for thread in source if thread.lang not in unusable)
 
 
 def _default_workers(settings: Settings, comments: int) -> int:

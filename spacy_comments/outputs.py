@@ -18,7 +18,7 @@ from .collection.collection import Collection
 from .collection.jobs import decode_row
 from .collection.merge import as_input
 from .collection.settings import Settings, fingerprint, pipeline_for
-from .collection.store import STORE_NAME, Store
+from .collection.store import STORE_NAME, Stage, Store
 from .components.layout import store
 from .errors import CommentsError
 from .pipeline import run_thread
@@ -43,35 +43,41 @@ def check_folder(directory: Path, settings: Settings) -> None:
     if present and (directory / STORE_NAME).is_file():
         with Collection(directory) as collection:
             present -= _our_files(collection.store)
-    _refuse_foreign(directory, present)
+    folders = {str(Path(name).parent) for name in [*names, *["docs/_"] * settings.docbin]}
+    _refuse_foreign(directory, present | {name for name in folders if (directory / name).is_file()})
 
 
-def publish(collection: Collection, report: bool = True) -> None:
-    """Rewrite every output from the store, and remove those that the settings no longer ask for.
+def publish(collection: Collection, until: Stage = Stage.REPORT) -> None:
+    """Rewrite every output from the store, and remove those that are not asked for.
 
     An old report or table could still show a comment that has since been deleted.
     """
     with collection.writing():
-        staging, settings = collection.directory / _STAGING, collection.settings
+        staging = collection.directory / _STAGING
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
         try:
-            _write_threads(collection, staging / THREADS_NAME)
-            _write_run(collection, staging / "run.json")
-            if settings.report and report:
-                from .report import write_report
-
-                (staging / "report").mkdir()
-                total = len(collection.ids())
-                threads = track(read_threads(staging / THREADS_NAME), "Writing the report", total)
-                write_report(threads, staging / "report", accuracy_statement(settings.model))
-            if settings.csv:
-                write_tables(read_threads(staging / THREADS_NAME), staging / "tables")
-            if settings.docbin:
-                _write_docbins(settings, read_threads(staging / THREADS_NAME), staging / "docs")
+            if until >= Stage.RECOMMEND:
+                _write_outputs(collection, staging, report=until >= Stage.REPORT)
             _move_into_place(staging, collection)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+def _write_outputs(collection: Collection, folder: Path, report: bool) -> None:
+    settings, results = collection.settings, folder / THREADS_NAME
+    _write_threads(collection, results)
+    _write_run(collection, folder / "run.json")
+    if settings.report and report:
+        from .report import write_report
+
+        (folder / "report").mkdir()
+        threads = track(read_threads(results), "Writing the report", len(collection.ids()))
+        write_report(threads, folder / "report", accuracy_statement(settings.model))
+    if settings.csv:
+        write_tables(read_threads(results), folder / "tables")
+    if settings.docbin:
+        _write_docbins(settings, read_threads(results), folder / "docs")
 
 
 def read_threads(path: Path) -> Iterator[AnalyzedThread]:
@@ -88,9 +94,7 @@ def _write_threads(collection: Collection, path: Path) -> None:
             else ((article, [], {}) for article in ids)
         )
         for article, for_article, by_topic in track(lists, "Recommending", len(ids)):
-            head, comments = collection.store.execute(
-                "SELECT head, comments FROM articles WHERE id = ?", article
-            ).fetchone()
+            head, comments = collection.store.results(article)
             thread = decode_row(head)
             thread.recommendations = for_article
             for topic in thread.topics:

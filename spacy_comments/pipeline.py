@@ -1,5 +1,6 @@
 """Build pipelines, make their Docs, and run them on threads of any size."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +13,7 @@ from spacy.tokens import Doc
 
 from .components.extensions import register_extensions
 from .components.layout import get_layout, thread_doc
-from .errors import CommentsError
+from .errors import CommentsError, InputError
 from .readers import as_comment, as_thread
 from .records import Comment, Thread
 from .weights import shipped
@@ -101,11 +102,13 @@ def make_doc(
     title: str | None = None,
 ) -> Doc:
     """An unanalysed Doc of an article and its comments, to be given to `nlp` or `nlp.pipe`."""
-    if isinstance(comments, str):
-        raise TypeError("comments must be a list of comments, not one string")
+    if isinstance(comments, str | dict):
+        raise InputError("comments must be a list of comments, not a single one")
     register_extensions()
     head = as_thread({"id": "article", "text": article, "title": title})
     checked = [as_comment(comment, position) for position, comment in enumerate(comments)]
+    if repeated := [id for id, count in Counter(c.id for c in checked).items() if count > 1]:
+        raise InputError(f"Two comments have the id {repeated[0]!r}.")
     return thread_doc(nlp, head.text, checked, head.title)
 
 

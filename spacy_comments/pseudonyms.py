@@ -3,7 +3,7 @@
 import hmac
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -24,6 +24,7 @@ _NAME_START = re.compile(
     r"(?P<sign>(?<![A-Za-z0-9_])(?:@+|u/)|\buser\?id=|reddit\.com/user/)(?P<space> ?)"
     r"|\b(?=[^\W\d_]{1,64}[\d_])"
 )
+_PSEUDONYM = re.compile("reader-[0-9a-f]{12}")
 _HANDLE = re.compile(r"\w+(?:[.-]\w+)*")
 _WORD_END = re.compile(r"\w\b|[^\w\s]")
 
@@ -32,12 +33,17 @@ Edit = tuple[int, int, str]
 
 def pseudonym(author: str, key: bytes) -> str:
     """The same for one author throughout a collection; without the key, names cannot be tried."""
+    if _PSEUDONYM.fullmatch(author):  # results may be fed back in
+        return author
     return "reader-" + hmac.digest(key, _folded(author).encode(), "sha256")[:6].hex()
 
 
-def pseudonymize(thread: Thread, key: bytes) -> Thread:
-    """A copy with pseudonyms. Names that are simply written in a sentence stay."""
-    names = _Names(thread, key)
+def pseudonymize(thread: Thread, key: bytes, earlier: Container[str | None] = ()) -> Thread:
+    """A copy with pseudonyms. Names that are simply written in a sentence stay.
+
+    `earlier` holds the pseudonyms of the thread's stored authors, whose names are gone.
+    """
+    names = _Names(thread, key, earlier)
     return replace(
         thread,
         text=names.in_text(thread.text),
@@ -57,8 +63,8 @@ def _is_about_a_person(field: str) -> bool:
 
 
 class _Names:
-    def __init__(self, thread: Thread, key: bytes) -> None:
-        self.key = key
+    def __init__(self, thread: Thread, key: bytes, earlier: Container[str | None]) -> None:
+        self.key, self.earlier = key, earlier
         authors = {comment.author for comment in thread.comments if comment.author}
         self.authors = {_folded(author): pseudonym(author, key) for author in authors}
         # A mention may use the account's name, or close up the spaces of the displayed one.
@@ -102,6 +108,10 @@ class _Names:
     def _for(self, name: str) -> str:
         return self.known.get(_folded(name)) or pseudonym(name, self.key)
 
+    def _is_author(self, name: str) -> bool:
+        known = name.casefold() in self.known
+        return known or (bool(self.earlier) and pseudonym(name, self.key) in self.earlier)
+
     def _edits(self, text: str) -> Iterator[Edit]:
         done = 0
         for found in _NAME_START.finditer(text):
@@ -110,9 +120,7 @@ class _Names:
                 continue
             handle = _HANDLE.match(text, start, start + _LONGEST_NAME)
             ends = [end.end() for end in _WORD_END.finditer(text, start, start + _LONGEST_NAME)]
-            end = next(
-                (end for end in reversed(ends) if text[start:end].casefold() in self.known), 0
-            )
+            end = next((end for end in reversed(ends) if self._is_author(text[start:end])), 0)
             # Any handle goes: its owner's comment may be deleted, or have come in another run.
             if handle and found["sign"] and not found["space"] and not handle[0].isdigit():
                 end = max(end, handle.end())

@@ -85,7 +85,7 @@ def analyze(
     if not all(field and sign for field, sign, _ in pairs):
         raise BadParameter("write it as FIELD=COLUMN, such as text=Body", param_hint="--column")
     columns = {field: name for field, _, name in pairs}
-    counts = run(**{**options, "articles": articles or [], "columns": columns})
+    counts = run(**{**options, "columns": columns})
     console.print("\n".join(counts.lines()))
     _summarize(out, until)
 

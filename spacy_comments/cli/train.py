@@ -20,11 +20,12 @@ def read_labelled(
     inputs: list[Path], articles: list[Path] | None, labels: Path | None
 ) -> list["Thread"]:
     from ..readers import ReadOptions, read
-    from ..training.label_sheet import with_labels
+    from ..training.label_sheet import check_gold, with_labels
 
     with read(inputs, ReadOptions(articles=articles or ())) as source:
         console.print("\n".join(source.counts.lines()))
-        return with_labels(list(source), labels) if labels else list(source)
+        threads = list(map(check_gold, source))
+    return with_labels(threads, labels) if labels else threads
 
 
 def train(

@@ -185,9 +185,7 @@ class Collection:
 
     def thread(self, article: str) -> AnalyzedThread | None:
         """The article, its topics and its comments, without recommendations."""
-        row = self.store.execute(
-            "SELECT head, comments FROM articles WHERE id = ?", article
-        ).fetchone()
+        row = self.store.results(article)
         return row and decode_row(*row)
 
     @contextmanager
@@ -208,7 +206,7 @@ class Collection:
         for article, revision, profile in self.store.execute(changed, seen):
             if profile is None:
                 raise CommentsError(
-                    f"{self.directory} is not indexed yet. Run: spacy-comments resume {self.directory}"
+                    f"{self.directory} is not indexed yet. `spacy-comments resume` finishes it."
                 )
             self._index.put(Profile.from_bytes(profile))
             self._revisions[article] = revision

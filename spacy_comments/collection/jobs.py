@@ -82,20 +82,18 @@ def _run_job(run: Run, job: Job) -> Row:
         before = as_input(previous, row.lang)
     given = _decode_thread(job.given) if job.given else None
     if run.pseudonym_key:
-        given = given and pseudonymize(given, run.pseudonym_key)
         if row and before and not row.pseudonymous:
             before = pseudonymize(before, run.pseudonym_key)
+        earlier = {comment.author for comment in before.comments} if before else set()
+        given = given and pseudonymize(given, run.pseudonym_key, earlier)
     source = given or before
     assert source
     thread = merged(before, source, run.replace, set(job.erased))
 
     state, unplaced = None, set()
-    if (
-        row
-        and previous
-        and before
-        and (row.fingerprint, row.lang) == (run.fingerprint, thread.lang)
-    ):
+    lang = thread.lang or run.settings.lang
+    current = row and (row.fingerprint, row.lang or run.settings.lang) == (run.fingerprint, lang)
+    if current and row and previous and before:
         analyzed, features, fresh = _updated(run.settings, thread, before, previous, row.features)
         state = row.topic_state and msgspec.json.decode(row.topic_state, type=TopicState)
         unplaced = fresh.union(msgspec.json.decode(row.unplaced))
@@ -145,6 +143,7 @@ def _updated(
                     fresh.add(comment.id)
                 row_of[comment.id] = row
         comments += analyzed.comments
+        previous.other_language = analyzed.other_language
         features = features.extended(new_features)
     rows = [row_of[comment.id] for comment in thread.comments]
     updated = structs.replace(

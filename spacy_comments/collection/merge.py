@@ -31,13 +31,15 @@ def as_input(thread: AnalyzedThread, lang: str | None) -> Thread:
 
 
 def merged(stored: Thread | None, given: Thread, replace: bool, erased: Collection[str]) -> Thread:
-    """New comments are added and changed ones replaced. Whatever is absent stays, unless `replace`."""
+    """New comments are added and changed ones replaced. What is absent stays, unless `replace`."""
     if stored is not None and not replace:
         kept = {name: getattr(given, name) or getattr(stored, name) for name in _ARTICLE_FIELDS}
         by_id = {comment.id: comment for comment in (*stored.comments, *given.comments)}
         given = structs.replace(given, **kept, comments=list(by_id.values()))
     comments = [
-        Comment(c.id, "", c.parent_id, deleted=True) if c.deleted or c.id in erased else c
+        Comment(c.id, "", c.parent_id, created=c.created, deleted=True)
+        if c.deleted or c.id in erased
+        else c
         for c in given.comments
     ]
     return structs.replace(given, comments=comments)

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..pipeline import PRESETS, load
 from ..weights import SHIPPED
 from .recommend import RecommendSettings
+from .recommend.ensemble import load_ensemble
 from .topics import TopicSettings
 
 
@@ -62,6 +63,8 @@ def checked_settings(
     except msgspec.ValidationError as error:
         raise InputError(f"Bad option: {error}") from None
     pipeline_for(settings, lang)
+    if settings.recommend and settings.recommend.ensemble:
+        load_ensemble(settings.recommend.ensemble)
     return settings
 
 

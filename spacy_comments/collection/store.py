@@ -136,14 +136,18 @@ class Store:
         values = self.execute(f"SELECT {_COLUMNS} FROM articles WHERE id = ?", article).fetchone()
         return values and Row(*values)
 
+    def results(self, article: str) -> Any:
+        """A row's head and comments, or None."""
+        return self.execute("SELECT head, comments FROM articles WHERE id = ?", article).fetchone()
+
     def put(self, row: Row) -> None:
         marks = ", ".join("?" * len(Row.__struct_fields__))
         statement = f"INSERT OR REPLACE INTO articles ({_COLUMNS}) VALUES ({marks})"
         self.execute(statement, *structs.astuple(row))
 
-    def remove(self, article: str) -> bool:
+    def remove(self, article: str) -> None:
         self.execute("DELETE FROM clicks WHERE ? IN (article, target)", article)
-        return self.execute("DELETE FROM articles WHERE id = ?", article).rowcount > 0
+        self.execute("DELETE FROM articles WHERE id = ?", article)
 
     def close(self) -> None:
         while self._connections:

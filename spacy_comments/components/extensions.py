@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..arrays import Array
+from ..errors import CommentsError
 from ..records import Stance
 from .layout import get_layout, is_thread, once_per_doc, stored
 from .results import NO_STANCE, Links, link_records, rounded, stance_fields
@@ -40,7 +42,7 @@ def register_extensions() -> None:
         "article": _article,
         "terms": _doc_terms,
     }.items():
-        Doc.set_extension(name, getter=doc_getter, force=True)
+        _register(Doc, name, doc_getter)
     span_getters: dict[str, Callable[[Span], object]] = {
         "comment_id": _comment_id,
         "parent": _parent,
@@ -51,7 +53,15 @@ def register_extensions() -> None:
         **{name: partial(_reply_field, at) for at, name in enumerate(_REPLY_FIELDS)},
     }
     for name, span_getter in span_getters.items():
-        Span.set_extension(name, getter=span_getter, force=True)
+        _register(Span, name, span_getter)
+
+
+def _register(owner: Any, name: str, getter: Callable) -> None:
+    """A program's own extension of the same name is left alone, unless ours is essential."""
+    if not owner.has_extension(name):
+        owner.set_extension(name, getter=getter)
+    elif name in ("comments", "links") and owner.get_extension(name)[2] is not getter:
+        raise CommentsError(f"spacy_comments needs {owner.__name__}._.{name}, which is taken.")
 
 
 @once_per_doc

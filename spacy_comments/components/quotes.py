@@ -22,6 +22,7 @@ QUOTE_SCORE_OVER = 0.5
 SENTENCE_WORDS_OVER = 10
 SHORTEST_UNMARKED = 6  # the least that is over half of over ten words
 LONG_UNMARKED = 9  # a run that is a quote whatever share of its sentence it is
+SHORTEST_CHARACTERS = 16  # of an unmarked quote: in Chinese each character counts as a word
 MARKED_SHARE = 0.6  # of a marked passage's words that must be found in the source
 
 _QUOTED_LINE = re.compile(r"^[^\S\n]*(?:>|&gt;)(?![=_<:.]\S|\s*\d+\s*[%kKxX])[^\n]*", re.MULTILINE)
@@ -136,6 +137,8 @@ def _find_as_readers_quote(thread: _QuotableWords, unmarked: Runs) -> Quotes:
     convincing = (unmarked.length >= LONG_UNMARKED) & (thread.content_words(unmarked) >= 3)
     convincing[run[thread.passes_paper_rule(sentence, words)]] = True
     convincing[run[(words == thread.sentence_words[sentence]) & (words >= 7)]] = True
+    last = unmarked.query + unmarked.length - 1
+    convincing &= thread.end[last] - thread.start[unmarked.query] >= SHORTEST_CHARACTERS
     of_article = _joined(
         _cover(thread, thread.article_runs(marked, passage, 2), passage), unmarked[convincing]
     )

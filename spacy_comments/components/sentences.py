@@ -29,12 +29,14 @@ _TITLES = frozenset(
 # After "U.S." or "Inc.", only a word like these shows that a new sentence has begun.
 _STARTERS = re.compile(r"(?:The|This|That|These|It|He|She|They|We|But|And|In|If|However|Il|La)\b")
 _FURNITURE = re.compile(
-    r"^\W*(?:url source|published time|markdown content|skip to|sign (?:up|in)|log ?in|subscribe"
-    r"|share (?:this|on)|follow us|read more|related:|advertisement|image \d|photo(?:graph)?:"
-    r"|copyright|click here)|©|all rights reserved|(?:use|uses|accept) (?:all )?cookies"
-    r"|our (?:privacy policy|terms of|newsletter)|tutti i diritti|riproduzione riservata",
+    r"^\W*(?:(?:url source|published time|markdown content|related|photo(?:graph)?|credit):"
+    r"|(?:skip to|sign (?:up|in)|log ?in|subscribe|share (?:this|on)|follow us|read more"
+    r"|click here|image \d+|copyright (?:\(c\) )?\d{4})\b|advertisement\W*$)"
+    r"|©|all rights reserved|(?:we use|(?:this|our) (?:web)?site uses|accept all) cookies"
+    r"|our (?:privacy policy|terms of|newsletter)|tutti i diritti riservati|riproduzione riservata",
     re.IGNORECASE,
 )
+_SYMBOL = re.compile(r"[ -/:-@\[-`{-~\n]")  # code and tables are mostly these and spaces
 
 
 def paragraph_starts(text: str) -> list[int]:
@@ -120,7 +122,6 @@ def _word_count(sentence: str) -> int:
 
 
 def _is_text(sentence: str) -> bool:
-    letters = sum(map(str.isalpha, sentence))
+    wordy = len(_SYMBOL.findall(sentence)) < len(sentence) / 2 and any(map(str.isalpha, sentence))
     menu = sentence.count("|") >= 3 or sentence.count("·") >= 3
-    furniture = len(sentence) < 220 and _FURNITURE.search(sentence)
-    return letters > 0.45 * len(sentence) and not menu and not furniture
+    return wordy and not menu and not (len(sentence) < 220 and _FURNITURE.search(sentence))

@@ -81,6 +81,9 @@ def _files_in(folder: Path, context: Context) -> Iterator[Path]:
         wanted = set(convokit.FILES)
     elif names.issuperset(coral.FILES[:2]):
         wanted = set(coral.FILES)
+    elif "collection.sqlite" in names:  # the folder is also an --out
+        wanted = names - {"threads.jsonl", "run.json", "report", "tables", "docs"}
+        wanted -= {name for name in names if name.startswith("collection.sqlite")}
     for entry in entries:
         name = plain_name(entry)
         if name.name not in wanted:

@@ -23,7 +23,7 @@ class Source:
 
     def __init__(self) -> None:
         self.counts = Counts()
-        self.languages: dict[str | None, str] = {}  # each one stated, and an article that is in it
+        self.languages: dict[str | None, list[str]] = {}  # the articles that state each
         self._database = temporary_database()
         self._database.execute("CREATE TABLE threads (thread BLOB)")
 
@@ -50,7 +50,7 @@ class Source:
         if thread.deleted:
             counts.deleted_articles += 1
             return
-        self.languages.setdefault(thread.lang, thread.id)
+        self.languages.setdefault(thread.lang, []).append(thread.id)
         known = {None, *(comment.id for comment in thread.comments)}
         live = [comment.parent_id for comment in thread.comments if not comment.deleted]
         counts.articles += 1

@@ -6,6 +6,7 @@ from spacy.language import Language
 
 from .. import weights
 from ..components.linker.features import LinkFeatures
+from ..components.linker.models import shipped_weights
 from ..pipeline import load
 from ..records import Thread
 from .corpora import load_threads, unlabelled_texts
@@ -43,7 +44,10 @@ def build_trf_linker(data: Path) -> None:
     hn.sort(key=lambda t: len(t.text) / sum("links" in (c.gold or ()) for c in t.comments))
     nlp = _upstream("en")
     course = prepare(nlp, [hn[:TRF_THREADS], yahoo], TransformerFeatures, stranger_threads=100)
-    weights.save(fit_linker(course, True, weights.shipped("en/linker")), "en/linker_trf")
+    default = shipped_weights("default", "en")
+    # The default's test of being on topic has seen far more unrelated comments.
+    gate = {key: default[key] for key in ("relevance.names", "relevance.weights", "threshold")}
+    weights.save(fit_linker(course, True, default) | gate, "en/linker_trf")
 
 
 def build_paper_linker(data: Path) -> None:

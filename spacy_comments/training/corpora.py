@@ -56,7 +56,9 @@ def unlabelled_texts(data: Path, lang: str) -> list[str]:
     pair_sets = _DISTILLED_PAIR_SETS if lang == "en" else ()
     texts: set[str] = set()
     measured = {c.text for pool in load_threads(data, pools, True) for c in pool.comments}
-    measured.update(t for pair in load_pairs(data, "hn_sentences") for t in (pair.target, pair.text))
+    measured.update(
+        t for pair in load_pairs(data, "hn_sentences") for t in (pair.target, pair.text)
+    )
     for name in pair_sets:
         texts.update(t for pair in load_pairs(data, name, False) for t in (pair.target, pair.text))
         measured.update(pair.text for pair in load_pairs(data, name, True))

@@ -68,7 +68,7 @@ def mutual_information(counts: Matrix) -> Matrix:
 
 
 def nearest_by_lin(information: Matrix, count: int) -> tuple[Array, Array]:
-    """Lin (1998): the information in the contexts that two words share, over that in all of theirs."""
+    """Lin (1998): the information in two words' shared contexts, over that in all of theirs."""
     present, totals = binary(information), information.sum(axis=1)
     left = sparse.hstack([information, present], format="csr")
     right = sparse.hstack([present, information]).T.tocsr()

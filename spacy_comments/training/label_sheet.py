@@ -13,7 +13,7 @@ from ..collection.annotate import annotate
 from ..components.results import STANCES
 from ..errors import CommentsError, InputError
 from ..readers import read_rows
-from ..records import Thread
+from ..records import Range, Stance, Thread
 from ..tables import CsvWriter
 
 CHOICES = ("sentence_1", "sentence_2", "sentence_3")
@@ -59,6 +59,24 @@ def _rows(nlp: Language, thread: Thread, chosen: set[tuple[str, str]]) -> Iterat
                 "parent": texts.get(comment.parent_id),
                 "key": [thread.id, comment.id],  # as JSON, or a spreadsheet would round long ids
             }
+
+
+class _Gold(msgspec.Struct):
+    links: list[Range] = []
+    quote: str = ""
+    stance: Stance | None = None
+    reply_stance: Stance | None = None
+
+
+def check_gold(thread: Thread) -> Thread:
+    for comment in thread.comments:
+        try:
+            msgspec.convert(comment.gold or {}, _Gold)
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"Article {thread.id!r}, comment {comment.id!r}: gold: {error}"
+            ) from None
+    return thread
 
 
 def with_labels(threads: list[Thread], sheet: Path) -> list[Thread]:

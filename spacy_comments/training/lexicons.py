@@ -15,7 +15,11 @@ ITALIAN_FORMS = 90_000
 # In order of preference, for a form that belongs to several classes.
 _MORPH_IT_CLASSES = {
     **dict.fromkeys(["aux", "det", "pron", "adp", "num"], X),
-    **{"noun": NOUN, "adj": ADJ, "adv": X, "verb": VERB, "other": X},
+    "noun": NOUN,
+    "adj": ADJ,
+    "adv": X,
+    "verb": VERB,
+    "other": X,
 }
 
 
@@ -42,6 +46,8 @@ def english_lexicon(tagged: Path) -> Weights:
     for form, (_, pos) in entries.items():
         if pos == PROPN and form.endswith("ns") and form[:-1] in entries:  # Republicans
             entries[form] = form[:-1], pos
+        elif form.endswith("xes") and form[:-2] in entries:  # the teacher makes "taxes" "taxis"
+            entries[form] = form[:-2], pos
     return _packed(entries)
 
 

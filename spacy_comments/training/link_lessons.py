@@ -22,6 +22,7 @@ QUOTE_WEIGHT = 0.3  # beside a gold label: words around a quote give some of it 
 PARENT_QUOTE_WEIGHT = 0.1  # a reply that quotes its parent answers that, and probably no sentence
 MOST_WEIGHT_A_THREAD = 200  # so that one big thread does not decide the model
 _STRANGERS = (1, 3, 10, 30, 60)
+_EXCERPT_REACH = (0, 0, 100, 300, 1500)  # characters
 _CHATTER = (
     *("lol", "haha", "Wow", "😂😂", "👍", "+1", "First!", "Thanks", "Thanks for sharing.", "ok"),
     *("Great article", "Good morning all", "Me too", "Same here.", "What?", "Whatever.", "No."),
@@ -92,6 +93,27 @@ def with_strangers(threads: Sequence[Thread], most: int) -> Iterator[tuple[Threa
             for c in rng.sample(other.comments, count)
         ]
         yield structs.replace(host, comments=own + strangers), len(own)
+
+
+def miniatures(threads: Sequence[Thread], most: int) -> Iterator[tuple[Thread, Thread]]:
+    """A labelled comment alone under a part of its article, and a stranger alone under the same.
+
+    Every thread starts this small, with no discussion to vouch for a comment.
+    """
+    rng = random.Random(0)
+    labelled = [(t, c) for t in threads for c in t.comments if (c.gold or {}).get("links")]
+    for thread, comment in rng.sample(labelled, min(most, len(labelled))):
+        start, end = (comment.gold or {})["links"][0]
+        before, after = (rng.choice(_EXCERPT_REACH) for _ in range(2))
+        stops = [0, *(m.end() for m in re.finditer(r"[.!?]\s+|\n+", thread.text)), len(thread.text)]
+        first = max(at for at in stops if at <= max(start - before, 0))
+        last = min(at for at in stops if at >= min(end + after, len(thread.text)))
+        other = rng.choice(threads)
+        chatter = rng.random() < 0.3 or other is thread or not other.comments
+        stranger = rng.choice(_CHATTER) if chatter else rng.choice(other.comments).text
+        own = Comment("own", comment.text, gold={"links": [[start - first, end - first]]})
+        text = thread.text[first:last]
+        yield Thread("", text, comments=[own]), Thread("", text, comments=[Comment("", stranger)])
 
 
 def with_chatter(thread: Thread, rng: random.Random) -> Thread:

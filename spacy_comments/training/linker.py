@@ -1,6 +1,7 @@
 """Fit the default and trf linkers: ranking, then relevance, then calibration and the threshold."""
 
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,13 +18,17 @@ from ..pipeline import run_thread
 from ..progress import track
 from ..records import Thread
 from ..weights import Weights, pack_strings
-from .link_lessons import link_labels, with_chatter, with_strangers
+from .link_lessons import link_labels, miniatures, with_chatter, with_strangers
 from .regression import choice_loss, fit_logistic, minimise
 
 UNRELATED_LINKED = 0.03  # aimed at here, to stay under 5% on other text
+PORTABLE_UNRELATED_LINKED = 0.025  # for weights that serve other languages
 STRANGER_THREADS = 300
+_LONE_WEIGHT = 6  # under a sentence or two, only the gate keeps a stranger from a sure link
 _GATE_LOGIT, _GATE_SHARPNESS = 1.0, 3.0
 _STIFFNESS, _WORDING_STIFFNESS, _ADAPTING = 10.0, 2.0, 5.0
+# How high these run for unrelated texts differs from one embedding table to another.
+_BY_EMBEDDINGS = re.compile("meaning|like_|aligned|own_sentence|parent_similarity")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class Lesson:
 @dataclass(frozen=True)
 class Course:
     labelled: list[Lesson]
+    small: list[Lesson]  # labelled too, but cut down, so no guide to ranking
+    lone: list[Lesson]  # their unrelated twins
     unrelated: list[Lesson]
 
 
@@ -58,21 +65,40 @@ def prepare(
         for site, total in zip(by_site, totals, strict=True)
         for lesson in site
     ]
-    unrelated, rng = [], random.Random(0)
-    for thread, own in (pair for site in sites for pair in with_strangers(site, stranger_threads)):
-        doc = run_thread(nlp, with_chatter(thread, rng))
-        if len(get_layout(doc).targets):
-            features = features_of(doc)
-            rows = own + np.flatnonzero(features.sizes[own:])
-            wrong = np.zeros((len(rows), len(features.layout.targets)), bool)
-            if len(rows):
-                unrelated.append(_lesson(features, rows, wrong, np.ones(len(rows))))
+    rng = random.Random(0)
+    strangers = [
+        (with_chatter(thread, rng), own)
+        for site in sites
+        for thread, own in with_strangers(site, stranger_threads)
+    ]
+    small = [pair for site in sites for pair in miniatures(site, 2 * stranger_threads)]
+    unrelated = list(_unrelated(nlp, strangers, features_of))
+    lone = _unrelated(nlp, [(stranger, 0) for _, stranger in small], features_of)
     if not any(lesson.right.any() for lesson in labelled) or not unrelated:
         raise InputError(
             "Nothing to learn links from: training needs at least two articles with text, and "
             "comments that quote their article or have gold.links."
         )
-    return Course(labelled, unrelated)
+    cut_down = list(_labelled(nlp, [own for own, _ in small], features_of))
+    return Course(
+        labelled, cut_down, [replace(e, weight=e.weight * _LONE_WEIGHT) for e in lone], unrelated
+    )
+
+
+def _unrelated(
+    nlp: Language, threads: list[tuple[Thread, int]], features_of: Callable[[Doc], LinkFeatures]
+) -> Iterator[Lesson]:
+    for thread, own in threads:
+        doc = run_thread(nlp, thread)
+        if targets := len(get_layout(doc).targets):
+            features = features_of(doc)
+            rows = own + np.flatnonzero(
+                np.isin(range(own, len(thread.comments)), features.layout.sentence_owners)
+            )
+            if len(rows):
+                yield _lesson(
+                    features, rows, np.zeros((len(rows), targets), bool), np.ones(len(rows))
+                )
 
 
 def _labelled(
@@ -97,6 +123,7 @@ def _lesson(features: LinkFeatures, rows: Array, right: Array, weight: Array) ->
 
 def fit_linker(course: Course, wording: bool, earlier: Weights | None = None) -> Weights:
     """`wording` learns which sentences get answered from their vectors, so suits one language.
+    Without it the weights are for other languages, and so get a stricter threshold.
 
     With `earlier` weights, the new ones move from them only as far as the evidence carries.
     """
@@ -112,15 +139,19 @@ def fit_linker(course: Course, wording: bool, earlier: Weights | None = None) ->
     start = np.concatenate([prior("rank", names), prior("short_article", names), taste])
     fitted = _fit_rank(course.labelled, start, width, stiffer)
     rank, short, taste = np.split(fitted, [len(names), 2 * len(names)])
-    lessons = [*course.labelled, *course.unrelated]
+    lessons = [*course.labelled, *course.small, *course.lone, *course.unrelated]
     related = np.repeat(
-        [at < len(course.labelled) for at in range(len(lessons))], [len(e.weight) for e in lessons]
+        [at < len(course.labelled) + len(course.small) for at in range(len(lessons))],
+        [len(e.weight) for e in lessons],
     )
     weight = np.concatenate([lesson.weight for lesson in lessons])
     balance = weight[related].sum() / weight[~related].sum()
 
-    about_names = list(lessons[0].about)
-    about = np.vstack([np.column_stack(list(lesson.about.values())) for lesson in lessons])
+    portable = not wording and not earlier
+    about_names = [n for n in lessons[0].about if not (portable and _BY_EMBEDDINGS.search(n))]
+    about = np.vstack(
+        [np.column_stack([lesson.about[n] for n in about_names]) for lesson in lessons]
+    )
     even = np.where(related, weight, weight * balance)
     shift = _GATE_LOGIT * (np.array(about_names) == "constant")
     start = prior("relevance", about_names) / _GATE_SHARPNESS + shift
@@ -140,7 +171,9 @@ def fit_linker(course: Course, wording: bool, earlier: Weights | None = None) ->
     calibration[free] = fit_logistic(
         evidence[passed][:, free], right[passed], weight[passed], start, stiffer**2
     )
-    threshold = np.quantile(sigmoid(evidence[~related] @ calibration), 1 - UNRELATED_LINKED)
+    in_threads = evidence[-sum(len(lesson.weight) for lesson in course.unrelated) :]
+    passing = PORTABLE_UNRELATED_LINKED if portable else UNRELATED_LINKED
+    threshold = np.quantile(sigmoid(in_threads @ calibration), 1 - passing)
     return {
         **_packed("rank", names + ["wording"] * wording, np.append(rank, [1.0] * wording)),
         **_packed("short_article", names, short),

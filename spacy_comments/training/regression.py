@@ -20,7 +20,7 @@ def fit_logistic(x: Array, y: Array, weight: Array, prior: Array, stiffness: flo
 
 
 def choice_loss(logits: Array, right: Array, sizes: Array, weight: Array) -> tuple[float, Array]:
-    """For consecutive groups of options: the surprise at a right one being chosen, and its slope."""
+    """For consecutive groups of options: the surprise at a right choice, and its slope."""
     offsets = np.cumsum(sizes) - sizes
     odds = np.exp(logits - np.repeat(np.maximum.reduceat(logits, offsets), sizes))
     chances = odds / np.repeat(np.add.reduceat(odds, offsets), sizes)

@@ -97,6 +97,7 @@ def test_a_malformed_line_is_named_and_changes_nothing(command, sample_path, fil
         ({"workers": 0}, "at least 1"),
         ({"topic_method": "lda"}, "lda"),
         ({"until": "lunch"}, "until"),
+        ({"scheme": "ensemble", "ensemble": "nope.npz"}, "nope.npz"),
     ],
 )
 def test_bad_options_are_refused_before_anything_is_written(
@@ -146,3 +147,11 @@ def test_stages_run_apart_end_as_one_run_does(command, sample_path, tmp_path):
     assert command("resume", tmp_path / "staged").returncode == 0
     for name in ("threads.jsonl", "run.json", "report/index.html"):
         assert (tmp_path / "staged" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+
+
+def test_a_language_without_a_tokenizer_is_refused_or_skipped():
+    given = [{"id": "a", "lang": "zz", "comments": []}, {"id": "b", "comments": []}]
+    with pytest.raises(CommentsError, match=r"'a'.*'zz'"):
+        analyze(given)
+    results = analyze(given, skip_bad=True)
+    assert ([thread.id for thread in results], len(results.counts.skipped)) == (["b"], 1)

@@ -1,8 +1,10 @@
 """A second run on the same folder."""
 
+import json
+
 import pytest
 
-from spacy_comments import analyze
+from spacy_comments import InputError, analyze
 from spacy_comments.collection import jobs
 from spacy_comments.collection.collection import Collection
 from spacy_comments.outputs import publish
@@ -123,4 +125,39 @@ def test_pseudonyms_cover_what_was_stored_and_stay_on(lead, threads, tmp_path):
     assert [c.author for c in first.comments] == [c.author for c in second.comments]
     assert len({c.author for c in first.comments}) == len(
         {c.get("author") for c in lead["comments"]}
+    )
+
+
+def test_replace_does_not_erase_what_was_only_skipped(lead, tmp_path):
+    analyze(lead, tmp_path)
+    lead["comments"][0]["votes"] = "many"
+    with pytest.raises(InputError, match="would erase"):
+        analyze(lead, tmp_path, replace=True, skip_bad=True)
+
+
+def test_a_run_that_stops_early_leaves_no_stale_output(lead, tmp_path):
+    lead["comments"].append({"id": "s", "text": f"The {SECRET} sirens failed."})
+    analyze(lead, tmp_path)
+    analyze(only(lead, {"id": "s", "text": "", "deleted": True}), tmp_path, until="index")
+    assert holds(tmp_path, SECRET) == []
+
+
+def test_a_mention_of_an_earlier_runs_author_gets_their_pseudonym(tmp_path):
+    analyze(
+        {"id": "a", "comments": [{"id": 1, "text": "Yes.", "author": "Ann Lee"}]},
+        tmp_path,
+        pseudonyms=True,
+    )
+    (thread,) = analyze({"id": "a", "comments": [{"id": 2, "text": "@Ann Lee no"}]}, tmp_path)
+    assert thread.comments[1].text == f"@{thread.comments[0].author} no"
+    (again,) = analyze(tmp_path / "threads.jsonl", tmp_path)
+    assert [(c.author, c.text) for c in again.comments] == [
+        (c.author, c.text) for c in thread.comments
+    ]
+
+
+def test_a_folder_may_hold_both_input_and_output(lead, tmp_path):
+    (tmp_path / "input.jsonl").write_text(json.dumps(lead))
+    assert list(analyze(tmp_path, tmp_path, csv=True)) == list(
+        analyze(tmp_path, tmp_path, csv=True)
     )

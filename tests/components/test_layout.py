@@ -109,3 +109,24 @@ def test_menus_and_footers_are_not_targets():
         "© 2024 The Courier. All rights reserved."
     )
     assert sentences(menu + " ".join(body) + footer, targets_only=True) == body
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Subscribers will pay five dollars more from May.",
+        "Advertisements for gambling will be banned next year.",
+        "Most news sites use cookies to follow their readers.",
+        "GDP rose 2.5% in 2023, 1.9% in 2024 and 0.4% in 2025.",
+        "पुरानी लाइब्रेरी मार्च के अंत में बंद हो जाएगी।",
+    ],
+)
+def test_news_is_not_mistaken_for_furniture(sentence):
+    assert sentence in sentences(
+        f"The council met on Tuesday to vote. {sentence}", targets_only=True
+    )
+
+
+def test_repeated_ids_are_refused():
+    with pytest.raises(InputError, match="'0'"):
+        make_doc(BLANK["en"], "", ["one", {"id": 0, "text": "two"}])

@@ -194,3 +194,9 @@ def test_the_config_files_assemble_the_presets(preset, sample):
     assert results(assembled(docs_of(assembled, sample)[0])) == results(
         loaded(docs_of(loaded, sample)[0])
     )
+
+
+@pytest.mark.parametrize("article", [ARTICLE, "The old library will close in March."])
+@pytest.mark.parametrize("comment", ["haha nice", "I bought new shoes yesterday and they hurt"])
+def test_a_lone_unrelated_comment_gets_no_link(nlp, article, comment):
+    assert nlp(make_doc(nlp, article, [comment]))._.comments[0]._.links == []

@@ -39,12 +39,12 @@ def fill_in(sample_path, tmp_path):
 
 
 def test_a_filled_in_sheet_becomes_gold_and_is_evaluated(fill_in, sample, sample_path):
-    path, rows = fill_in(answers="2", stance="Agree ")
+    path, rows = fill_in(answers="1", stance="Agree ")
     labelled = [
         (t, c) for t in with_labels(list(sample.values()), path) for c in t.comments if c.gold
     ]
     assert [t.text[slice(*c.gold["links"][0])] for t, c in labelled] == [
-        row["sentence_2"].lstrip("'") for row in rows
+        row["sentence_1"].lstrip("'") for row in rows
     ]
     assert {comment.gold["stance"] for _, comment in labelled} == {"agree"}
     printed = run(

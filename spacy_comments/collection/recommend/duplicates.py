@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from ...arrays import Array, sequence_hashes
+from ...readers.urls import url_key
 
 if TYPE_CHECKING:
     from .profile import Profile
@@ -16,8 +17,6 @@ _SHARED = 0.7  # of a text's word pairs
 _SHORTEST = 0.3  # of the longer text's length: a sample cannot recognise a shorter extract
 _LONG_WORD = re.compile(r"\w{4,}")
 _URL = re.compile(r"https?://[^\s<>\"\])]+", re.IGNORECASE)
-_SCHEME = re.compile(r"^(?:https?:)?//(?:www\.)?", re.IGNORECASE)
-_TRACKING = ("utm_", "fbclid=", "gclid=")
 
 
 def signature(words: Array) -> bytes:
@@ -57,15 +56,7 @@ class Identity(NamedTuple):
         return len(sites) == 1 and bool(self.address) and not is_like_title
 
 
-@lru_cache(maxsize=2**14)
-def address(url: str) -> str:
-    """A URL without what varies between links to one page."""
-    rest, _, fragment = _SCHEME.sub("", url.strip()).partition("#")
-    rest, _, query = rest.partition("?")
-    host, slash, path = rest.rstrip("/").partition("/")
-    query = "&".join(part for part in query.split("&") if not part.startswith(_TRACKING))
-    route = fragment if fragment.startswith(("/", "!")) else ""  # of a single-page site
-    return f"{host.lower()}{slash}{path}{query and '?'}{query}{route and '#'}{route}"
+address = lru_cache(maxsize=2**14)(url_key)
 
 
 def addresses_in(text: str) -> list[str]:

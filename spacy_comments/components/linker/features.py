@@ -32,7 +32,7 @@ PANEL = 256  # comments that speak for the thread, however large it is
 STEM_LETTERS = 5
 _BEST_MATCHES = (
     *("word_cosine", "shared_words", "shared_stems", "shared_names", "shared_bigrams"),
-    *("meaning", "best_own_sentence", "aligned_words", "parent_similarity", "contextual_meaning"),
+    *("meaning", "best_own_sentence", "aligned_words", "parent_similarity"),
 )
 Named = Iterator[tuple[str, Array]]
 
@@ -135,8 +135,11 @@ class LinkFeatures:
         # Under an article that the discussion has nothing to do with, likeness is chance.
         others = np.count_nonzero(self.sizes) - (self.sizes[rows] > 0)
         features["alone"] = 3 / (others + 3)
+        for name in ("says_little", "shares_no_word", "article_length", "comment_length"):
+            features[f"{name}_alone"] = features[name] * features["alone"]
         for name, alike in self._like_article.items():
             features[name], features[f"{name}_at_length"] = alike[rows], alike[rows] * length
+            features[f"{name}_alone"] = alike[rows] * features["alone"]
             features[f"thread_{name}"] = (alike.sum() - alike[rows]) / (others + 3)
         if self.vectors:
             rest = unit_rows(self.unit_comments.sum(axis=0) - self.unit_comments[rows])

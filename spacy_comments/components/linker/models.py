@@ -154,7 +154,10 @@ def calibration_evidence(
     return {
         "competition": top + np.log(np.exp(rank - top[:, None]).sum(axis=1)),
         "on_topic": -np.logaddexp(0, -on_topic),
-        **{name: about[name] for name in ("comment_length", "article_length", "is_reply", "constant")},
+        **{
+            name: about[name]
+            for name in ("comment_length", "article_length", "is_reply", "constant")
+        },
     }
 
 

@@ -24,7 +24,7 @@ def hits(starts: Array, ends: Array, gold: Sequence[Sequence[int]]) -> Array:
 
 
 def judge(doc: Doc, gold: list[dict[str, Any]], sentence: Array, score: Array) -> Array:
-    """A (has gold, hit, score) row for each judged comment, given each one's best sentence or -1."""
+    """A (has gold, hit, score) row for each judged comment, from its best sentence or -1."""
     layout, rows = get_layout(doc), []
     for labels, best, confidence in zip(gold, sentence, score, strict=True):
         if "links" in labels:
