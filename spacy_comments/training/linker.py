@@ -22,7 +22,7 @@ from .link_lessons import link_labels, miniatures, with_chatter, with_strangers
 from .regression import choice_loss, fit_logistic, minimise
 
 UNRELATED_LINKED = 0.03  # aimed at here, to stay under 5% on other text
-PORTABLE_UNRELATED_LINKED = 0.025  # for weights that serve other languages
+PORTABLE_UNRELATED_LINKED = 0.015  # for weights that serve other languages
 STRANGER_THREADS = 300
 _LONE_WEIGHT = 6  # under a sentence or two, only the gate keeps a stranger from a sure link
 _GATE_LOGIT, _GATE_SHARPNESS = 1.0, 3.0
