@@ -55,8 +55,9 @@ def main(data: Path) -> None:
         for at, (case, threads) in enumerate(cases.items()):
             found = rates(threads, Path(folder, str(at)))
             print(f"{case}: " + ", ".join(f"{name} {rate:,.0f}/s" for name, rate in found.items()))
+        *_, unseen = pooled_threads(data, 4, 5050)
         first, added = (
-            replace(huge, comments=huge.comments[a:b]) for a, b in ((0, 5000), (5000, 5050))
+            replace(unseen, comments=unseen.comments[a:b]) for a, b in ((0, 5000), (5000, 5050))
         )
         costs = [
             seconds(

@@ -4,6 +4,7 @@ python benchmarks/scale.py DATA
 """
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,11 +41,25 @@ def main(data: Path, articles: int = 1884, size: int = 1062) -> None:
             f"{rate / reference:.0%} of the rate on 60,000, {first.gigabytes:.2f} GB",
             flush=True,
         )
-        refresh = run(pooled_threads(data, articles, grown), "load")
-        print(
-            f"the whole input again with 1% more in every thread: "
-            f"{refresh.seconds / first.seconds:.1%} of the first run"
-        )
+        busiest = islice(pooled_threads(data, articles, size * 6 // 5), articles // 20)
+        refreshes = {
+            "only the new comments, under a twentieth of the articles": (
+                replace(
+                    t,
+                    comments=[replace(c, id=f"new-{c.id}") for c in t.comments[size:]],
+                    text="",
+                    title=None,
+                )
+                for t in busiest
+            ),
+            "the whole input again, grown under every article": pooled_threads(
+                data, articles, grown
+            ),
+        }
+        for case, threads in refreshes.items():
+            print(
+                f"1% more, {case}: {run(threads, 'load').seconds / first.seconds:.1%}", flush=True
+            )
 
 
 if __name__ == "__main__":

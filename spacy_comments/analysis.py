@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import pandas
 
 _COMMENTS_A_WORKER = 1500  # fewer do not repay starting a process
+_COMMENTS_AN_ARTICLE = 20  # what an article's own text costs
 _MOST_DEFAULT_WORKERS = 8
 
 
@@ -152,7 +153,8 @@ def run(
                 "--replace would erase the stored comments that --skip-bad skipped, so mend the "
                 "input or leave out one of the two.\n" + "\n".join(source.counts.lines())
             )
-        count = workers or _default_workers(settings, source.counts.comments + 20 * len(source))
+        size = source.counts.comments + _COMMENTS_AN_ARTICLE * len(source)
+        count = workers or min(_default_workers(settings, size), len(source))
         with (
             open_workers(count, scheduler) as mapper,
             Collection(out, create=True) as collection,

@@ -108,7 +108,9 @@ def _write_threads(collection: Collection, path: Path) -> None:
 def _one_line(json: bytes) -> bytes:
     """JSON allows these three unescaped, but `str.splitlines` would break the line at them."""
     for character in "\x85\u2028\u2029":
-        json = json.replace(character.encode(), b"\\u%04x" % ord(character))
+        encoded = character.encode()
+        if encoded[-1:] in json:  # one byte is found far faster than several
+            json = json.replace(encoded, b"\\u%04x" % ord(character))
     return json + b"\n"
 
 

@@ -1,5 +1,8 @@
 """Run a pipeline on one thread, and turn its Doc into records."""
 
+import math
+from functools import reduce
+
 import numpy as np
 from msgspec import structs
 from spacy.language import Language
@@ -13,14 +16,23 @@ from ..pipeline import run_thread
 from ..records import AnalyzedComment, AnalyzedThread, Comment, Thread
 from .features import Features
 
+MOST_COMMENTS_A_DOC = 10_000  # a larger thread is analysed in parts, to bound memory
+
 
 def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
     """A thread with links and stances but no topics yet, and the features to find them from."""
     # In one order whatever the input's, so that not even rounding depends on it.
-    order = sorted(range(len(thread.comments)), key=lambda at: thread.comments[at].id)
-    comments = [thread.comments[at] for at in order]
-    doc = run_thread(nlp, structs.replace(thread, comments=comments))
-    records, rows = comment_records(doc, comments), np.argsort(order)
+    by_id = {comment.id: comment for comment in thread.comments}
+    ids, records, parts, foreign = sorted(by_id), {}, [], []
+    count = max(1, math.ceil(len(ids) / MOST_COMMENTS_A_DOC))
+    for own in (ids[len(ids) * at // count : len(ids) * (at + 1) // count] for at in range(count)):
+        parents = by_id.keys() & {by_id[id].parent_id for id in own}
+        comments = [by_id[id] for id in (*own, *sorted(parents.difference(own)))]
+        doc = run_thread(nlp, structs.replace(thread, comments=comments))
+        records |= dict(zip(own, comment_records(doc, comments), strict=False))
+        parts.append(Features.of(doc).take(np.arange(len(own))))
+        foreign.append(looks_foreign(doc))
+    row_of = {id: row for row, id in enumerate(ids)}
     analyzed = AnalyzedThread(
         id=thread.id,
         text=thread.text,
@@ -28,11 +40,13 @@ def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
         url=thread.url,
         published=thread.published,
         lang=nlp.lang,
-        other_language=looks_foreign(doc),
+        other_language=all(foreign),
         meta=thread.meta,
-        comments=[records[row] for row in rows.tolist()],
+        comments=[records[id] for id in by_id],
     )
-    return analyzed, Features.of(doc).take(rows)
+    return analyzed, reduce(Features.extended, parts).take(
+        np.array([row_of[id] for id in by_id], int)
+    )
 
 
 def comment_records(doc: Doc, comments: list[Comment]) -> list[AnalyzedComment]:

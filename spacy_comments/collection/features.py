@@ -68,9 +68,9 @@ class Features:
         article, comments = np.split(added, [(added["owner"] == ARTICLE).sum()])
         earlier = self.mentions[(self.mentions["owner"] == ARTICLE).sum() :]
         vectors = np.vstack([self.vectors, later.vectors])
-        return replace(
-            later, vectors=vectors, mentions=np.concatenate([article, earlier, comments])
-        )
+        # Joined as bytes, since numpy copies records field by field.
+        mentions = np.concatenate([part.view(np.uint8) for part in (article, earlier, comments)])
+        return replace(later, vectors=vectors, mentions=mentions.view(MENTION))
 
     def to_bytes(self) -> bytes:
         return weights.to_bytes({field.name: getattr(self, field.name) for field in fields(self)})

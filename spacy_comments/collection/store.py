@@ -83,6 +83,7 @@ class Store:
         except sqlite3.DatabaseError as error:
             raise CommentsError(f"{self.path} cannot be opened as a collection: {error}") from error
         if create and not tables:
+            self.execute("PRAGMA page_size = 16384")  # rows are large
             self.execute("PRAGMA journal_mode = WAL")
             self._connection.executescript(_SCHEMA)
         elif not tables:

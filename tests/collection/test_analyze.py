@@ -6,6 +6,7 @@ from spacy.tokens import DocBin
 
 import spacy_comments
 from spacy_comments import CommentsError, analyze
+from spacy_comments.collection import annotate
 
 
 def test_the_command_writes_what_the_contract_promises(command, sample_path, threads, tmp_path):
@@ -155,3 +156,13 @@ def test_a_language_without_a_tokenizer_is_refused_or_skipped():
         analyze(given)
     results = analyze(given, skip_bad=True)
     assert ([thread.id for thread in results], len(results.counts.skipped)) == (["b"], 1)
+
+
+def test_a_thread_analysed_in_parts_keeps_its_replies_and_terms(nlp, sample, monkeypatch):
+    whole, features = annotate.annotate(nlp, sample["flood-response"])
+    monkeypatch.setattr(annotate, "MOST_COMMENTS_A_DOC", 15)
+    parted, parted_features = annotate.annotate(nlp, sample["flood-response"])
+    assert [(c.id, c.reply_stance) for c in parted.comments] == [
+        (c.id, c.reply_stance) for c in whole.comments
+    ]
+    assert parted_features.mentions.tolist() == features.mentions.tolist()

@@ -47,14 +47,14 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
         }
         comment_rows = np.array([row_of.get(c.topic, DISCUSSION) for c in thread.comments], int)
         rows = FIRST_TOPIC + len(topics)
-        mentions = features.mentions[features.mentions["kind"] <= Kind.PHRASE]
+        mentions = features.mentions.compress(features.mentions["kind"] <= Kind.PHRASE)
         terms, columns = np.unique(mentions["term"], return_inverse=True)
         counts = _counts(mentions, columns, comment_rows, len(thread.text), (rows, len(terms)))
         kinds = np.full(len(terms), Kind.OTHER, np.uint8)
         np.minimum.at(kinds, columns, mentions["kind"])
         kept = _worth_keeping(counts, kinds)
         counts = np.minimum(counts[:, kept], 2**16 - 1)
-        in_article = features.mentions[features.mentions["owner"] == ARTICLE]
+        in_article = features.mentions.compress(features.mentions["owner"] == ARTICLE)
         return cls(
             *(thread.id, thread.title, thread.url, thread.published, thread.lang),
             comments=sum(not comment.deleted for comment in thread.comments),
