@@ -23,7 +23,8 @@ def annotate(nlp: Language, thread: Thread) -> tuple[AnalyzedThread, Features]:
     """A thread with links and stances but no topics yet, and the features to find them from."""
     # In one order whatever the input's, so that not even rounding depends on it.
     by_id = {comment.id: comment for comment in thread.comments}
-    ids, records, parts, foreign = sorted(by_id), {}, [], []
+    ids, parts, foreign = sorted(by_id), [], []
+    records: dict[str, AnalyzedComment] = {}
     count = max(1, math.ceil(len(ids) / MOST_COMMENTS_A_DOC))
     for own in (ids[len(ids) * at // count : len(ids) * (at + 1) // count] for at in range(count)):
         parents = by_id.keys() & {by_id[id].parent_id for id in own}

@@ -32,7 +32,7 @@ _BLOCK = 2048  # words
 class _Ops(thinc.NumpyOps):
     """At these shapes numpy's own products and maximum are several times faster than thinc's."""
 
-    def relu(self, X: Array, inplace: bool = False) -> Array:  # type: ignore[override]
+    def relu(self, X: Array, inplace: bool = False) -> Array:
         return np.maximum(X, 0, out=X)  # always a fresh product here
 
 
