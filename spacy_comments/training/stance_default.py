@@ -23,6 +23,7 @@ from .stance_data import (
     training_pairs,
     unlabelled_pairs,
 )
+from .stance_formulas import formula_pairs
 from .stance_linear import (
     Lessons,
     evening_weights,
@@ -76,12 +77,13 @@ def build_default_stance(data: Path, work: Path, lang: str, left_out: str = "") 
     taught, taught_probs = (
         ([], np.zeros((0, len(STANCES)))) if left_out else teach(data, work, lang)
     )
+    formulas, sure = formula_pairs(lang, pairs), np.eye(len(STANCES))
     lessons = make_lessons(
         nlp,
         start,
-        pairs + taught,
-        np.vstack([np.eye(len(STANCES))[labels], taught_probs]),
-        np.append(weight, np.full(len(taught), TAUGHT_WEIGHT[lang])),
+        pairs + taught + formulas,
+        np.vstack([sure[labels], taught_probs, sure[labels_of(formulas)]]),
+        np.concatenate([weight, np.full(len(taught), TAUGHT_WEIGHT[lang]), np.ones(len(formulas))]),
     )
     logits, lengths = unseen_logits(lessons, start, len(pairs)), lessons.lengths[:, : len(pairs)]
     return fit_linear(lessons, start) | calibrate_on_sets(logits, lengths, labels, sets, lang)

@@ -190,3 +190,28 @@ def test_an_unknown_gold_label_is_named(blank):
     thread = Thread("t", comments=[Comment("a", YES, gold={"reply_stance": "yes"})])
     with pytest.raises(InputError, match="'yes'"):
         blank.evaluate([make_example(blank, thread)])
+
+
+@pytest.mark.parametrize(
+    ("lang", "parent", "yes", "no"),
+    [
+        (
+            "en",
+            "The old library must not close!",
+            "You're right, I agree.",
+            "Sorry, but I disagree",
+        ),
+        (
+            "it",
+            "La biblioteca non deve chiudere!",
+            "Hai ragione, sono d'accordo.",
+            "Non sono d'accordo",
+        ),
+    ],
+)
+def test_a_negation_in_the_parent_does_not_flip_an_outright_reply(lang, parent, yes, no):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("comment_stance")
+    replies = [{"parent_id": "0", "text": text} for text in (yes, no)]
+    comments = nlp(make_doc(nlp, "", [parent, *replies]))._.comments
+    assert [comment._.reply_stance for comment in comments] == [None, "agree", "disagree"]

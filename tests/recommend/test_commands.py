@@ -1,6 +1,7 @@
 """`recommend` and `study`, on an analysed sample."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -87,7 +88,7 @@ def test_answering_does_not_import_scikit_learn(site):
 
 def test_the_page_is_blind_and_shuffled(folder):
     key, page = read_key(folder), (folder / "study.html").read_text(encoding="utf-8")
-    assert not any(f"{edge}{scheme}" in page for scheme in key.schemes for edge in " >")
+    assert not re.search(rf"[ >]({'|'.join(key.schemes)})\b", page)
     assert len({tuple(question.options[0].schemes) for question in key.questions}) > 2
     for question in key.questions:
         assert sorted(s for option in question.options for s in option.schemes) == key.schemes
