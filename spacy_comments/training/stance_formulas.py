@@ -13,7 +13,8 @@ _FORMULAS = {
         "agree": """I agree|Agreed.|Exactly!|You're right.|Well said|Absolutely.|So true|Spot on.|
             I couldn't agree more.|Yes, that's right.|I completely agree with you""",
         "disagree": """I disagree|I don't agree.|You're wrong.|That's not true.|Nonsense!|Wrong.|
-            Not at all.|No, that is false.|I strongly disagree with you|I don't think so.|Rubbish""",
+            Not at all.|No, that is false.|I strongly disagree with you|I don't think so.|
+            Rubbish""",
         "neutral": """Where did you read that?|When was this?|Do you have a link?|I don't know.|
             What do you mean?|I haven't read it yet.|We'll see.""",
     },
