@@ -33,7 +33,8 @@ _TARGETS_EACH = 20
 
 def formula_pairs(lang: str, real: list[Pair]) -> list[Pair]:
     """Each formula in answer to some real targets, whole or cut to their first clause."""
-    rng, pairs = random.Random(0), []
+    rng = random.Random(0)
+    pairs: list[Pair] = []
     for label, formulas in _FORMULAS[lang].items():
         for formula in formulas.split("|"):
             for at, pair in enumerate(rng.choices(real, k=_TARGETS_EACH)):
