@@ -9,7 +9,9 @@ def test_a_participant_answers_reloads_and_saves(page, sample_path, tmp_path):
         key = export_study(index, collection.thread, tmp_path, questions=3, seed=0)
         picked = key.questions[0].options[1]
         title = collection.thread(picked.article).title
-    page.goto((tmp_path / "study.html").as_uri())
+    # Chromium can drop a file's session storage on an instant reload, so the page gets an origin.
+    page.route("**/*", lambda route: route.fulfill(path=tmp_path / "study.html"))
+    page.goto("http://localhost/study.html")
     page.locator("section").nth(0).get_by_label(title).check()
     page.reload()
     page.locator("section").nth(2).get_by_label("None of them").check()

@@ -17,11 +17,11 @@ def test_the_transformer_links_and_its_pipeline_is_saved(tmp_path):
     for pipeline in (nlp, spacy.load(tmp_path)):
         doc = pipeline(
             spacy_comments.make_doc(
-                pipeline, ARTICLE, ["Where will children borrow books now?", "😀"]
+                pipeline, ARTICLE, ["A higher flood wall along the river is overdue.", "😀"]
             )
         )
         found.append(doc._.comments[0]._.links[0])
-    assert found[0].sentence.text.startswith("The old library")
+    assert found[0].sentence.text.startswith("The council voted")
     assert found[0].contributions["contextual_meaning"] != 0
     assert found[0].contributions == found[1].contributions
 
