@@ -59,9 +59,6 @@ class Results(Sequence[AnalyzedThread]):
         self._file.seek(self._offsets[range(len(self))[at]])
         return decode_row(self._file.readline())
 
-    def __iter__(self) -> Iterator[AnalyzedThread]:
-        return (self[at] for at in range(len(self)))
-
     def to_dataframe(self, table: str = "comments") -> "pandas.DataFrame":
         """One of the tables "comments", "links", "topics" and "recommendations"."""
         import pandas

@@ -11,6 +11,7 @@ from ..pipeline import load
 from ..records import Thread
 from .corpora import load_threads, unlabelled_texts
 from .disco import build_disco
+from .link_evaluation import has_gold_links
 from .link_lessons import with_quotes_restored, without_linker
 from .linker import fit_linker, prepare
 from .paper_linker import fit_paper_linker
@@ -19,11 +20,7 @@ TRF_THREADS = 650
 
 
 def training_sites(data: Path) -> list[list[Thread]]:
-    hn = [
-        t
-        for t in load_threads(data, "hn", False)
-        if any("links" in (c.gold or ()) for c in t.comments)
-    ]
+    hn = list(filter(has_gold_links, load_threads(data, "hn", False)))
     return [hn, list(load_threads(data, "yahoo_links", False))]
 
 

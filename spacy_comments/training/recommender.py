@@ -4,8 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
 
 from .. import weights
 from ..arrays import Array
@@ -18,6 +16,7 @@ from ..collection.recommend.profile import Profile
 from .corpora import is_held_out
 from .ensemble import Learner, examples, fit_ensemble
 from .recommender_corpus import Citation, CitedCollection
+from .regression import choice_loss, minimise
 
 _RIVALS = 100  # the candidates that a cited article has to beat
 # The signals that an article's topics share count for less than is fitted, so their lists differ.
@@ -56,21 +55,14 @@ def train_blend(index: Index, citations: list[Citation]) -> weights.Weights:
 
 def fit_choice_model(contests: list[tuple[Array, Array]]) -> Array:
     """A conditional logit, from each contest's signals and the mask of its chosen rows."""
-    size = max(len(chosen) for _, chosen in contests)
-    signals = np.zeros((len(contests), size, contests[0][0].shape[1]))
-    offered, won = np.full((2, len(contests), size), -np.inf)
-    for at, (rows, chosen) in enumerate(contests):
-        signals[at, : len(rows)], offered[at, : len(rows)] = rows, 0
-        won[at, np.flatnonzero(chosen)] = 0
+    signals, chosen = map(np.concatenate, zip(*contests, strict=True))
+    sizes = np.array([len(rows) for rows, _ in contests])
 
     def loss(coefficients: Array) -> tuple[float, Array]:
-        scores = signals @ coefficients
-        surprise = logsumexp(scores + offered, axis=1) - logsumexp(scores + won, axis=1)
-        errors = softmax(scores + offered, axis=1) - softmax(scores + won, axis=1)
-        gradient = np.einsum("cr,crs->s", errors, signals)
-        return surprise.sum() + coefficients @ coefficients / 2, gradient + coefficients
+        value, slope = choice_loss(signals @ coefficients, chosen, sizes, np.ones(len(sizes)))
+        return value, slope @ signals
 
-    return minimize(loss, np.zeros(signals.shape[2]), jac=True).x
+    return minimise(loss, np.zeros(signals.shape[1]), np.ones(signals.shape[1]))
 
 
 class _Undated(BlendQuery):

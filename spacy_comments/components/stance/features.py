@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from spacy.tokens import Doc
 
-from ...arrays import Array, Matrix, concatenated_ranges, unit_rows
+from ...arrays import Array, Matrix, concatenated_ranges, row_lengths, unit_rows
 from ..embeddings import get_vectors
 from ..words import get_words
 from .decision import claim_likeness, essay_likeness
@@ -70,7 +70,7 @@ class _Reading:
         vectors = get_vectors(doc)
         assert vectors is not None, "stance weights exist only beside an embedding table"
         self.vectors = vectors.forms[passages.forms]
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
+        lengths = row_lengths(self.vectors)
         inverse = 1 / np.maximum(lengths, 1e-6)
         self.to_unit = inverse[self.form]
         self.direction = unit_rows(self._pool(np.ones(len(self.form))) @ self.vectors)
